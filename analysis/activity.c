@@ -67,7 +67,7 @@ void activity_destroy(struct activity *activity)
 uint32_t activity_needs(const struct activity *activity)
 {
     /* A call that a filter hides only once it has its result must still end its thread's wait. */
-    return NEED_ARGUMENTS | NEED_DESCRIPTORS | NEED_BEGINS | NEED_HIDDEN |
+    return NEED_ARGUMENTS | NEED_DESCRIPTORS | NEED_FILES | NEED_BEGINS | NEED_HIDDEN |
            (activity->options.is_detailed ? NEED_COMMANDS : 0U);
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/quantiles.h"
 
 #include "base/memory.h"
+#include "base/units.h"
 #include "formats/varint.h"
 
 #include <stdlib.h>
@@ -8,8 +9,9 @@
 enum {
     SIGNIFICANT_BITS = 8,
     SMALLEST_BATCH_BYTES = 512,
-    /* From here, the array of short values costs at most a byte for each value in the set. */
+    /* From here, an array of counts costs at most a byte for each value in the set. */
     SHORT_ARRAY_THRESHOLD = SHORT_VALUE_LIMIT * sizeof(uint64_t),
+    MICROSECOND_ARRAY_THRESHOLD = SHORT_ARRAY_THRESHOLD / 4, /* And from here, four. */
     INSERTION_SORT_LIMIT = 32,
 };
 
@@ -21,8 +23,9 @@ struct run {
 
 /* Walks a sorted set in ascending order. */
 struct run_cursor {
-    const uint64_t *short_counts;
-    uint64_t short_value;
+    const uint64_t *counts; /* Of the multiples of `unit`, which come before the stored runs. */
+    uint64_t unit;
+    size_t index;
     const char *next;
     const char *end;
     uint64_t stored_value;
@@ -43,10 +46,10 @@ static struct run_cursor stored_runs(const struct distribution *set)
 
 static inline bool next_run(struct run_cursor *cursor, struct run *run)
 {
-    while (cursor->short_counts != NULL && cursor->short_value < SHORT_VALUE_LIMIT) {
-        const uint64_t value = cursor->short_value++;
-        if (cursor->short_counts[value] > 0) {
-            *run = (struct run){value, cursor->short_counts[value]};
+    while (cursor->counts != NULL && cursor->index < SHORT_VALUE_LIMIT) {
+        const size_t index = cursor->index++;
+        if (cursor->counts[index] > 0) {
+            *run = (struct run){index * cursor->unit, cursor->counts[index]};
             return true;
         }
     }
@@ -183,8 +186,27 @@ static void sort_newest(struct distribution *set)
     free(scratch);
 }
 
+/* A log has whole microseconds, and so few distinct values that counting them beats sorting. */
+static bool count_microseconds(struct distribution *set, uint64_t value)
+{
+    if (value % NS_PER_US != 0 || value / NS_PER_US >= SHORT_VALUE_LIMIT) {
+        return false;
+    }
+    if (set->microsecond_counts == NULL) {
+        if (set->count < MICROSECOND_ARRAY_THRESHOLD || set->total % NS_PER_US != 0) {
+            return false;
+        }
+        set->microsecond_counts = allocate(SHORT_VALUE_LIMIT * sizeof *set->microsecond_counts);
+    }
+    set->microsecond_counts[value / NS_PER_US]++;
+    return true;
+}
+
 void distribution_store(struct distribution *set, uint64_t value)
 {
+    if (count_microseconds(set, value)) {
+        return;
+    }
     struct buffer *values = &set->values;
     /* Grown by hand, in small steps: most sets of a report by file hold a few values. */
     if (values->capacity - values->length < VARINT_MAX_SIZE) {
@@ -203,11 +225,35 @@ void distribution_start_rounding(struct distribution *set)
     set->is_rounded = true;
 }
 
+/* The set must be sorted, and its count must include what is added. */
+static void add_runs(struct distribution *set, struct run_cursor added_runs)
+{
+    struct run_cursor stored = stored_runs(set);
+    struct run_writer writer = start_rewrite(set);
+    struct run added;
+    bool has_added = next_run(&added_runs, &added);
+    for (struct run run; next_run(&stored, &run); write_run(&writer, run)) {
+        for (; has_added && added.value < run.value; has_added = next_run(&added_runs, &added)) {
+            write_run(&writer, added);
+        }
+    }
+    for (; has_added; has_added = next_run(&added_runs, &added)) {
+        write_run(&writer, added);
+    }
+    finish_rewrite(&writer);
+}
+
 static struct run_cursor all_runs(struct distribution *set)
 {
     sort_newest(set);
+    if (set->microsecond_counts != NULL) {
+        add_runs(set, (struct run_cursor){.counts = set->microsecond_counts, .unit = NS_PER_US});
+        free(set->microsecond_counts);
+        set->microsecond_counts = NULL;
+    }
     struct run_cursor cursor = stored_runs(set);
-    cursor.short_counts = set->short_counts;
+    cursor.counts = set->short_counts;
+    cursor.unit = 1;
     return cursor;
 }
 
@@ -218,9 +264,8 @@ void distribution_merge(struct distribution *into, struct distribution *from)
     }
     struct run_cursor theirs = all_runs(from);
     into->is_rounded |= from->is_rounded;
-    struct run added;
     if (from->count <= INSERTION_SORT_LIMIT) {
-        while (next_run(&theirs, &added)) {
+        for (struct run added; next_run(&theirs, &added);) {
             for (; added.count > 0; added.count--) {
                 distribution_add(into, added.value);
             }
@@ -232,23 +277,13 @@ void distribution_merge(struct distribution *into, struct distribution *from)
     into->max = from->max > into->max ? from->max : into->max;
     into->total = add_saturating(into->total, from->total);
     into->count += from->count;
-    struct run_cursor ours = stored_runs(into);
-    struct run_writer writer = start_rewrite(into);
-    bool has_added = next_run(&theirs, &added);
-    for (struct run run; next_run(&ours, &run); write_run(&writer, run)) {
-        for (; has_added && added.value < run.value; has_added = next_run(&theirs, &added)) {
-            write_run(&writer, added);
-        }
-    }
-    for (; has_added; has_added = next_run(&theirs, &added)) {
-        write_run(&writer, added);
-    }
-    finish_rewrite(&writer);
+    add_runs(into, theirs);
 }
 
 void distribution_free(struct distribution *set)
 {
     free(set->short_counts);
+    free(set->microsecond_counts);
     buffer_free(&set->values);
     *set = (struct distribution){0};
 }

@@ -19,6 +19,7 @@ struct distribution {
     uint64_t min;
     uint64_t max;
     uint64_t *short_counts;
+    uint64_t *microsecond_counts; /* Of new values, by whole microseconds. */
     /* Varints: `sorted_length` bytes of ascending runs, then the newest values as they came. */
     struct buffer values;
     uint32_t sorted_length;

@@ -60,7 +60,7 @@ void report_destroy(struct report *report)
 
 uint32_t report_needs(enum report_grouping grouping)
 {
-    return (grouping == REPORT_BY_FILE ? NEED_DESCRIPTORS : 0U) |
+    return (grouping == REPORT_BY_FILE ? NEED_DESCRIPTORS | NEED_FILES : 0U) |
            (grouping == REPORT_BY_STACK ? NEED_STACKS : 0U);
 }
 

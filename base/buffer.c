@@ -1,15 +1,11 @@
 #include "base/buffer.h"
 
+#include "base/digits.h"
 #include "base/memory.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-static const char digit_pairs[] = "0001020304050607080910111213141516171819202122232425262728293031"
-                                  "3233343536373839404142434445464748495051525354555657585960616263"
-                                  "6465666768697071727374757677787980818283848586878889909192939495"
-                                  "96979899";
 
 void buffer_grow(struct buffer *buffer, size_t extra)
 {
@@ -30,32 +26,19 @@ void buffer_add_repeated(struct buffer *buffer, char character, size_t count)
 
 void buffer_add_padded(struct buffer *buffer, uint64_t value, size_t digits)
 {
-    char *start = buffer_reserve(buffer, digits);
-    buffer->length += digits;
-    for (; digits >= 4; digits -= 4, value /= 10000) {
-        const uint32_t group = (uint32_t)(value % 10000);
-        memcpy(start + digits - 4, digit_pairs + group / 100 * 2, 2);
-        memcpy(start + digits - 2, digit_pairs + group % 100 * 2, 2);
+    if (digits > GROUP_DIGITS) {
+        buffer_add_padded(buffer, value / GROUP_LIMIT, digits - GROUP_DIGITS);
+        digits = GROUP_DIGITS;
     }
-    for (; digits >= 2; digits -= 2, value /= 100) {
-        memcpy(start + digits - 2, digit_pairs + value % 100 * 2, 2);
-    }
-    if (digits == 1) {
-        *start = (char)('0' + value % 10);
+    if (digits > 0) {
+        buffer_commit(buffer,
+                      write_last_digits(buffer_reserve(buffer, NUMBER_ROOM), value, digits));
     }
 }
 
 void buffer_add_unsigned(struct buffer *buffer, uint64_t value)
 {
-    size_t digits = 1;
-    uint64_t rest = value;
-    for (; rest >= 100000000; rest /= 100000000) {
-        digits += 8;
-    }
-    for (uint64_t bound = 10; rest >= bound; bound *= 10) {
-        digits++;
-    }
-    buffer_add_padded(buffer, value, digits);
+    buffer_commit(buffer, write_unsigned(buffer_reserve(buffer, NUMBER_ROOM), value));
 }
 
 void buffer_add_signed(struct buffer *buffer, int64_t value)
@@ -66,9 +49,10 @@ void buffer_add_signed(struct buffer *buffer, int64_t value)
     buffer_add_unsigned(buffer, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
 }
 
-void buffer_add_hex(struct buffer *buffer, uint64_t value)
+void buffer_add_padded_hex(struct buffer *buffer, uint64_t value, size_t least_digits)
 {
-    const size_t digits = (size_t)(67 - __builtin_clzll(value | 1)) / 4;
+    const size_t digits =
+        hex_digit_count(value) > least_digits ? hex_digit_count(value) : least_digits;
     char *start = buffer_reserve(buffer, digits);
     buffer->length += digits;
     for (size_t index = digits; index > 0; index--, value >>= 4) {

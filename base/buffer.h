@@ -1,32 +1,12 @@
-/* Bytes that grow at one end, and a borrowed view of bytes. */
+/* Bytes that grow at one end. */
 #pragma once
+
+#include "base/span.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
-
-/* Not NUL-terminated. `data` is NULL where there is no value. */
-struct span {
-    const char *data;
-    size_t length;
-};
-
-static inline struct span span_of(const char *string)
-{
-    return (struct span){string, strlen(string)};
-}
-
-static inline bool span_equals(struct span span, const char *string)
-{
-    return span.data != NULL && span.length == strlen(string) &&
-           memcmp(span.data, string, span.length) == 0;
-}
-
-static inline bool starts_with(struct span text, const char *prefix)
-{
-    return text.length >= strlen(prefix) && memcmp(text.data, prefix, strlen(prefix)) == 0;
-}
 
 /* All zeroes is an empty buffer. */
 struct buffer {
@@ -38,13 +18,19 @@ struct buffer {
 void buffer_grow(struct buffer *buffer, size_t extra);
 void buffer_free(struct buffer *buffer);
 
-/* Returns the end, with room for `extra` bytes. The caller adds what it wrote to `length`. */
+/* Returns the end, with room for `extra` bytes.  */
 static inline char *buffer_reserve(struct buffer *buffer, size_t extra)
 {
     if (__builtin_expect(buffer->capacity - buffer->length <= extra, 0)) {
         buffer_grow(buffer, extra);
     }
     return buffer->data + buffer->length;
+}
+
+/* Takes in what was written from there up to `end`. */
+static inline void buffer_commit(struct buffer *buffer, const char *end)
+{
+    buffer->length = (size_t)(end - buffer->data);
 }
 
 static inline void buffer_add(struct buffer *buffer, const void *bytes, size_t length)
@@ -81,10 +67,22 @@ void buffer_add_unsigned(struct buffer *buffer, uint64_t value);
 void buffer_add_signed(struct buffer *buffer, int64_t value);
 /* The last `digits` decimal digits, with leading zeroes. */
 void buffer_add_padded(struct buffer *buffer, uint64_t value, size_t digits);
-/* Lower case, with no prefix. */
-void buffer_add_hex(struct buffer *buffer, uint64_t value);
+
 void buffer_add_format(struct buffer *buffer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 /* The contents with a NUL after them; good until the buffer next changes. */
 const char *buffer_string(struct buffer *buffer);
+
+static inline size_t hex_digit_count(uint64_t value)
+{
+    return (size_t)(67 - __builtin_clzll(value | 1)) / 4;
+}
+
+/* Both in lower case, with no prefix. */
+void buffer_add_padded_hex(struct buffer *buffer, uint64_t value, size_t least_digits);
+
+static inline void buffer_add_hex(struct buffer *buffer, uint64_t value)
+{
+    buffer_add_padded_hex(buffer, value, 1);
+}

@@ -1,5 +1,7 @@
 #include "base/escape.h"
 
+#include "base/bytes.h"
+
 static const char hex_digits[] = "0123456789abcdef";
 
 size_t utf8_decode(struct span text, uint32_t *code_point)
@@ -46,29 +48,16 @@ static char *put_byte(char *end, const char *prefix, uint8_t byte)
     return end;
 }
 
-/* Whether all eight bytes are printable ASCII, and none is a quote or a backslash. */
-static bool needs_no_json_escape(uint64_t word)
-{
-    const uint64_t ones = UINT64_C(0x0101010101010101);
-    /* Each term sets a byte's top bit, by a borrow or a carry, for one kind of byte. */
-    const uint64_t marks = word | (word + ones) | (word - ones * ' ') |
-                           ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
-    return (marks & ones * 0x80) == 0;
-}
-
 static void escape_json(struct buffer *out, struct span text, bool reversible)
 {
     char *end = buffer_reserve(out, text.length * 6 + 2);
     *end++ = '"';
     for (size_t index = 0; index < text.length;) {
-        uint64_t word = 0;
-        if (index % sizeof word == 0 && index + sizeof word <= text.length) {
-            memcpy(&word, text.data + index, sizeof word);
-            if (needs_no_json_escape(word)) {
-                end = mempcpy(end, &word, sizeof word);
-                index += sizeof word;
-                continue;
-            }
+        const size_t plain = copy_unescaped(end, text.data + index, text.length - index);
+        end += plain;
+        index += plain;
+        if (index == text.length) {
+            break;
         }
         const uint8_t byte = (uint8_t)text.data[index];
         if (byte >= 0x20 && byte < 0x7f) {
@@ -98,7 +87,7 @@ static void escape_json(struct buffer *out, struct span text, bool reversible)
         index += length > 0 ? length : 1;
     }
     *end++ = '"';
-    out->length = (size_t)(end - out->data);
+    buffer_commit(out, end);
 }
 
 void escape_json_text(struct buffer *out, struct span text)

@@ -1,29 +1,43 @@
 #include "base/map.h"
 
+#include "base/bytes.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
 
-static uint64_t mix(uint64_t value)
+static uint64_t fold_product(uint64_t left, uint64_t right)
 {
-    const __uint128_t product = (__uint128_t)value * 0x9e3779b97f4a7c15U;
+    const __uint128_t product = (__uint128_t)left * right;
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
+static uint64_t mix(uint64_t value)
+{
+    return fold_product(value, 0x9e3779b97f4a7c15U);
+}
+
+static uint64_t absorb(uint64_t hash, uint64_t first, uint64_t second)
+{
+    return hash + fold_product(first ^ 0xbf58476d1ce4e5b9U, second ^ hash);
+}
+
+/* The last words overlap those before them, which saves a loop over single bytes. */
 uint64_t hash_bytes(const void *bytes, size_t length)
 {
-    const uint8_t *next = bytes;
+    const char *next = bytes;
     uint64_t hash = mix(length + 1);
-    for (; length >= 8; length -= 8, next += 8) {
-        uint64_t word;
-        memcpy(&word, next, 8);
-        hash = mix(hash ^ word);
+    if (length < sizeof hash) {
+        uint64_t word = 0;
+        for (size_t index = 0; index < length; index++) {
+            word = word << 8 | (uint8_t)next[index];
+        }
+        return mix(hash ^ word);
     }
-    uint64_t rest = 0;
-    for (size_t index = 0; index < length; index++) {
-        rest = rest << 8 | next[index];
+    const char *last = next + length - sizeof hash;
+    for (; last - next > 8; next += 16) {
+        hash = absorb(hash, load_eight(next), load_eight(next + 8));
     }
-    return mix(hash ^ rest);
+    return mix(absorb(hash, load_eight(next < last ? next : last), load_eight(last)));
 }
 
 static struct id_slot *slot_for(const struct id_map *map, uint64_t key)
@@ -110,8 +124,7 @@ void id_map_free(struct id_map *map, void (*release)(void *value))
 
 static struct string_entry **link_to(struct string_entry **link, struct span key)
 {
-    while (*link != NULL && ((*link)->length != key.length ||
-                             (key.length > 0 && memcmp((*link)->key, key.data, key.length) != 0))) {
+    while (*link != NULL && !spans_equal((struct span){(*link)->key, (*link)->length}, key)) {
         link = &(*link)->next_with_hash;
     }
     return link;

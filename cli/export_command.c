@@ -80,7 +80,9 @@ static enum command_status run(const struct invocation *invocation, struct error
     struct sink *sink = output != NULL ? open_sink(output, error) : NULL;
     enum command_status status = STATUS_ERROR;
     if (sink != NULL) {
-        const struct source source = source_from_invocation(invocation, 0);
+        struct source source = source_from_invocation(invocation, 0);
+        /* A sink that words nothing takes less time than handing it an event would. */
+        source.uses_relay = (sink->needs & NEED_ARGUMENTS) != 0;
         status = source_run(&source, sink, error);
         status = status != STATUS_ERROR && sink->finish(sink, error) ? status : STATUS_ERROR;
         sink->destroy(sink);

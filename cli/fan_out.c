@@ -45,10 +45,9 @@ static bool begin(struct sink *sink, const struct trace_info *info, struct error
 static bool accept_event(struct sink *sink, const struct event *event, struct error *error)
 {
     struct fan_out *self = CONTAINER_OF(sink, struct fan_out, sink);
-    const uint32_t required = (event_is_half(event) ? NEED_BEGINS : 0U) |
-                              (event->flags & EVENT_HIDDEN ? NEED_HIDDEN : 0U);
+
     for (struct member *member = self->members; member < self->members + self->count; member++) {
-        if (!member->has_failed && (member->sink->needs & required) == required &&
+        if (!member->has_failed && sink_wants(member->sink, event) &&
             !member->sink->accept(member->sink, event, error) && !drop(self, member, error)) {
             return false;
         }

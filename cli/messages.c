@@ -5,6 +5,7 @@
 #include "base/units.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #define ERASE_LINE "\r\033[K"
@@ -13,14 +14,15 @@
 
 enum { PROGRESS_NAME_LIMIT = 40 };
 
-static bool is_progress_shown;
+/* A helper thread may read the file, and so show the progress, while this one warns. */
+static atomic_bool is_progress_shown;
 static int64_t progress_due_ns;
 
 static struct output *start_line(void)
 {
     struct output *output = output_from_fd(STDERR_FILENO, "standard error");
-    buffer_add_string(&output->pending, is_progress_shown ? ERASE_LINE : "");
-    is_progress_shown = false;
+    buffer_add_string(&output->pending,
+                      atomic_exchange(&is_progress_shown, false) ? ERASE_LINE : "");
     return output;
 }
 

@@ -7,6 +7,7 @@
 #include "cli/parser.h"
 #include "cli/print_options.h"
 #include "cli/tracer_options.h"
+#include "export/relay.h"
 #include "import/import.h"
 #include "model/constants.h"
 #include "model/filter_stage.h"
@@ -156,6 +157,18 @@ static bool spares_inputs(const struct source *source, struct error *error)
     return true;
 }
 
+static bool import_through_relay(const struct source *source, struct sink *sink,
+                                 struct error *error)
+{
+    struct sink *relay = relay_open(sink, chosen_decode_options());
+    const bool is_read =
+        import_files(source->files, source->file_count, &import_options, relay, error);
+    /* What was read before a fault in the file is written too, and a fault in that came first. */
+    const bool is_written = relay->finish(relay, error);
+    relay->destroy(relay);
+    return is_read && is_written;
+}
+
 static bool read_files(const struct source *source, struct sink *sink, struct error *error)
 {
     static bool has_warned;
@@ -167,8 +180,12 @@ static bool read_files(const struct source *source, struct sink *sink, struct er
     }
     import_options.show_progress = isatty(STDERR_FILENO) ? print_progress : NULL;
     struct sink *stage = filter_stage_open(chosen_filter(), NULL, sink);
-    const bool is_good =
-        import_files(source->files, source->file_count, &import_options, stage, error);
+    const bool is_stage_idle =
+        filter_passes_everything(chosen_filter()) && (sink->needs & NEED_DESCRIPTORS) == 0;
+    struct sink *first = is_stage_idle ? sink : stage;
+    const bool is_good = source->uses_relay ? import_through_relay(source, first, error)
+                                            : import_files(source->files, source->file_count,
+                                                           &import_options, first, error);
     stage->destroy(stage);
     return is_good;
 }

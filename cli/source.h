@@ -9,6 +9,8 @@ struct source {
     size_t file_count;
     char *const *program;
     const char *output_path; /* Refused as one of the files; or NULL. */
+    bool uses_relay;         /* Files are read while the sink runs on a second thread. */
+
     /* For a program: */
     const struct call_set *only_calls;   /* Narrows the user's -e further; or NULL. */
     const struct call_set *hidden_calls; /* Sent under NEED_HIDDEN whatever -e says; or NULL. */

@@ -118,6 +118,6 @@ void print_arguments(struct buffer *out, const struct event *event,
         print_member(&printer, &signature.members[index], index);
     }
     if (end < signature.count && halves != HALF_ENTRY) {
-        put(&printer, " <unfinished ...>");
+        put(&printer, UNFINISHED_MARK);
     }
 }

@@ -70,6 +70,32 @@ void decode_call(struct buffer *out, const struct event *event,
     decode_result(out, event, options);
 }
 
+struct call_words decode_words(struct buffer *out, const struct event *event,
+                               const struct decode_options *options)
+{
+    if ((event->flags & EVENT_TEXTUAL) != 0 && event->call.text.data == NULL &&
+        event->call.result_text.data == NULL) {
+        return (struct call_words){0};
+    }
+    const size_t start = out->length;
+    buffer_add_string(out, event->call.name);
+    buffer_add_char(out, '(');
+    const size_t arguments_start = out->length;
+    decode_arguments(out, event, options);
+    const size_t arguments_length = out->length - arguments_start;
+    buffer_add_string(out, ") = ");
+    decode_result(out, event, options);
+    return (struct call_words){{out->data + start, out->length - start},
+                               {out->data + arguments_start, arguments_length}};
+}
+
+struct span without_unfinished_mark(const struct event *event, struct span arguments)
+{
+    const bool is_marked =
+        (event->flags & EVENT_NO_RESULT) != 0 && ends_with(arguments, UNFINISHED_MARK);
+    return span_cut(arguments, arguments.length - (is_marked ? strlen(UNFINISHED_MARK) : 0));
+}
+
 void decode_signal_info(struct buffer *out, const struct event *event,
                         const struct decode_options *options)
 {

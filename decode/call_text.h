@@ -58,6 +58,28 @@ void decode_result(struct buffer *out, const struct event *event,
 /* "name(arguments) = result", with no padding. */
 void decode_call(struct buffer *out, const struct event *event,
                  const struct decode_options *options);
+struct call_words {
+    struct span text;      /* "name(arguments) = result"; none if the source had only the name. */
+    struct span arguments; /* A part of `text`. */
+};
+
+/* The same, less any escaping of the name, with the place of the arguments. The spans are good
+ * until `out` next changes. */
+struct call_words decode_words(struct buffer *out, const struct event *event,
+                               const struct decode_options *options);
+
+/* Whether the words also depend on what a number stands for at the time, as with -y and -Y. */
+static inline bool decoding_uses_state(const struct decode_options *options)
+{
+    return options->annotate_fd != NULL || options->annotate_pid != NULL;
+}
+
+/* What the arguments of a call that never returned end with, if any are missing. */
+#define UNFINISHED_MARK " <unfinished ...>"
+
+/* The arguments less that mark. */
+struct span without_unfinished_mark(const struct event *event, struct span arguments);
+
 /* "{si_signo=...}" for an EVENT_SIGNAL; nothing if it has no details. */
 void decode_signal_info(struct buffer *out, const struct event *event,
                         const struct decode_options *options);

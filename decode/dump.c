@@ -3,19 +3,13 @@
 
 enum { ROW_BYTES = 16, LEAST_OFFSET_DIGITS = 5 };
 
-static size_t hex_digits_of(uint64_t value)
-{
-    return (size_t)(67 - __builtin_clzll(value | 1)) / 4;
-}
-
 static void dump_row(struct printer *printer, struct span row)
 {
     struct buffer *out = printer->out;
     for (size_t index = 0; index < ROW_BYTES; index++) {
         put(printer, index % 8 == 0 ? "  " : " ");
         if (index < row.length) {
-            buffer_add_hex(out, (uint8_t)row.data[index] >> 4);
-            buffer_add_hex(out, (uint8_t)row.data[index] & 15);
+            buffer_add_padded_hex(out, (uint8_t)row.data[index], 2);
         } else {
             put(printer, "  ");
         }
@@ -32,12 +26,11 @@ static void dump_row(struct printer *printer, struct span row)
 static void dump_bytes(struct printer *printer, uint64_t address, uint64_t length)
 {
     const struct span bytes = copy_of(printer, address, smaller_of(length, CAPTURE_COPY_LIMIT));
-    const size_t needed = hex_digits_of(bytes.length - 1);
+    const size_t needed = hex_digit_count(bytes.length - 1);
     const size_t digits = needed > LEAST_OFFSET_DIGITS ? needed : LEAST_OFFSET_DIGITS;
     for (size_t offset = 0; offset < bytes.length; offset += ROW_BYTES) {
         put(printer, " | ");
-        buffer_add_repeated(printer->out, '0', digits - hex_digits_of(offset));
-        buffer_add_hex(printer->out, offset);
+        buffer_add_padded_hex(printer->out, offset, digits);
         dump_row(printer, span_cut(span_after(bytes, offset), ROW_BYTES));
     }
 }

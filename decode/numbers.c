@@ -68,10 +68,8 @@ void print_padded_hex(struct printer *printer, uint64_t value, uint32_t digits)
         buffer_add_repeated(printer->out, '0', digits > 0 ? digits : 1);
         return;
     }
-    const uint32_t width = (uint32_t)(67 - __builtin_clzll(value)) / 4 + 2;
     put(printer, "0x");
-    buffer_add_repeated(printer->out, '0', digits > width ? digits - width : 0);
-    buffer_add_hex(printer->out, value);
+    buffer_add_padded_hex(printer->out, value, digits > 2 ? digits - 2 : 1);
 }
 
 static void put_octal(struct printer *printer, uint64_t value)

@@ -117,17 +117,6 @@ static inline uint32_t size_of(const struct printer *printer, const struct type 
     return type_size(type, printer->layout, printer->is_wide);
 }
 
-static inline struct span span_after(struct span bytes, size_t offset)
-{
-    offset = smaller_of(offset, bytes.length);
-    return (struct span){bytes.data + offset, bytes.length - offset};
-}
-
-static inline struct span span_cut(struct span bytes, uint64_t length)
-{
-    return (struct span){bytes.data, smaller_of(bytes.length, length)};
-}
-
 /* 0 where the bytes end too early. */
 static inline uint64_t number_at(struct span bytes, size_t offset, uint32_t size)
 {

@@ -1,5 +1,6 @@
 #include "decode/quoting.h"
 
+#include "base/bytes.h"
 #include "decode/copies.h"
 
 enum { LONGEST_ESCAPE = 4 };
@@ -55,7 +56,9 @@ static inline char *write_escaped(char *end, struct span bytes, enum hex_style s
         }
         return end;
     }
-    for (size_t index = 0; index < bytes.length; index++) {
+    const size_t plain = escapes_angles ? 0 : copy_unescaped(end, bytes.data, bytes.length);
+    end += plain;
+    for (size_t index = plain; index < bytes.length; index++) {
         const uint8_t byte = (uint8_t)bytes.data[index];
         if (is_printable(byte) && !(escapes_angles && (byte == '<' || byte == '>'))) {
             *end = '\\';
@@ -79,7 +82,7 @@ void quote_bytes(struct buffer *out, struct span bytes, enum hex_style style)
     *end++ = '"';
     end = write_escaped(end, bytes, style, false);
     *end++ = '"';
-    out->length = (size_t)(end - out->data);
+    buffer_commit(out, end);
 }
 
 void quote_annotation(struct buffer *out, struct span bytes, enum hex_style style)

@@ -74,8 +74,7 @@ void print_hardware_address(struct printer *printer, struct span bytes)
     }
     for (size_t index = 0; index < smaller_of(bytes.length, ETHERNET_BYTES); index++) {
         buffer_add_repeated(printer->out, ':', index > 0);
-        buffer_add_hex(printer->out, (uint8_t)bytes.data[index] >> 4);
-        buffer_add_hex(printer->out, (uint8_t)bytes.data[index] & 15);
+        buffer_add_padded_hex(printer->out, (uint8_t)bytes.data[index], 2);
     }
     close_name(printer);
 }

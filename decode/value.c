@@ -7,11 +7,6 @@ static const bool is_punctuation[256] = {
     ['}'] = true, [','] = true, ['<'] = true, ['*'] = true, ['>'] = true,
 };
 
-static struct span between(const char *start, const char *end)
-{
-    return (struct span){start, (size_t)(end - start)};
-}
-
 static struct span trim(const char *start, const char *end)
 {
     while (start < end && *start == ' ') {
@@ -20,7 +15,7 @@ static struct span trim(const char *start, const char *end)
     while (end > start && end[-1] == ' ') {
         end--;
     }
-    return between(start, end);
+    return span_between(start, end);
 }
 
 /* The quote that ends the string whose body starts at `body`, or `end`. */
@@ -86,7 +81,7 @@ static const char *skip_suffix(const char *at, const char *end, struct marks *ma
 {
     const bool is_marked = marks != NULL && marks->arrow == NULL;
     if (*at == '<' && at[-1] != '<' && at[-1] != ' ') {
-        const size_t length = value_annotation_length(between(at, end));
+        const size_t length = value_annotation_length(span_between(at, end));
         if (length > 0 && is_marked) {
             mark_suffix(marks, at);
             marks->annotation = (struct span){at + 1, length - 2};
@@ -210,7 +205,7 @@ static const char *take_name(const char *start, const char *end, struct span *na
     if (at == start || end - at < 2 || *at != '=' || at[1] == '=' || at[1] == '>') {
         return start;
     }
-    *name = between(start, at);
+    *name = span_between(start, at);
     return at + 1;
 }
 
@@ -226,15 +221,15 @@ static enum value_kind classify(struct value *value, const char *first_close)
         }
         return span_equals(bare, "...") ? VALUE_ELLIPSIS : VALUE_WORD;
     }
-    const struct span tail = between(first_close + 1, bare.data + bare.length);
+    const struct span tail = span_between(first_close + 1, bare.data + bare.length);
     const char *open = bare.data + (bare.data[0] == '@');
     if (*open == '"' && (tail.length == 0 || span_equals(tail, "..."))) {
         value->is_truncated = tail.length > 0;
-        value->body = between(open + 1, first_close);
+        value->body = span_between(open + 1, first_close);
         return VALUE_STRING;
     }
     if ((bare.data[0] == '{' || bare.data[0] == '[') && tail.length == 0) {
-        value->body = between(bare.data + 1, first_close);
+        value->body = span_between(bare.data + 1, first_close);
         return bare.data[0] == '{' ? VALUE_STRUCT : VALUE_ARRAY;
     }
     return VALUE_WORD;
@@ -256,7 +251,7 @@ bool value_next(struct span *rest, struct value *value)
     const char *start = take_name(rest->data, end, &value->name);
     struct marks marks = {0};
     const char *stop = scan(start, end, &marks);
-    *rest = between(stop + (stop < end), end);
+    *rest = span_between(stop + (stop < end), end);
 
     value->text = trim(start, stop);
     value->body = marks.suffix != NULL ? trim(start, marks.suffix) : value->text;
@@ -312,5 +307,5 @@ void value_unescape(struct buffer *out, struct span escaped)
         const char character = *at++;
         *next++ = (char)(character == '\\' && at < end ? take_escape(&at, end) : character);
     }
-    out->length = (size_t)(next - out->data);
+    buffer_commit(out, next);
 }

@@ -122,14 +122,8 @@ static void add_call(struct jsonl_sink *jsonl, const struct event *event)
     buffer_add_char(text, '(');
     const size_t start = text->length;
     decode_arguments(text, event, &jsonl->options);
-    struct span arguments = {text->data + start, text->length - start};
-    if ((event->flags & EVENT_NO_RESULT) != 0) {
-        const char *mark = memmem(arguments.data, arguments.length, " <unfinished ...>",
-                                  strlen(" <unfinished ...>"));
-        const bool ends_with_mark =
-            mark != NULL && mark + strlen(" <unfinished ...>") == text->data + text->length;
-        arguments.length = ends_with_mark ? (size_t)(mark - arguments.data) : arguments.length;
-    }
+    const struct span arguments =
+        without_unfinished_mark(event, span_after(buffer_span(text), start));
     buffer_add_string(out, ",\"args\":");
     /* The text of a lone second half starts at an unknown argument. */
     value_json_arguments(out, call, (event->flags & EVENT_NO_ENTRY) != 0 ? span_of("") : arguments);
@@ -297,7 +291,7 @@ static void destroy(struct sink *sink)
 struct sink *jsonl_open(struct output *output, const struct decode_options *options)
 {
     struct jsonl_sink *jsonl = allocate(sizeof *jsonl);
-    jsonl->sink = (struct sink){.needs = decoding_needs(options),
+    jsonl->sink = (struct sink){.needs = decoding_needs(options) | NEED_FILES,
                                 .begin = begin,
                                 .accept = accept_event,
                                 .tick = tick,

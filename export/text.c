@@ -135,7 +135,7 @@ static size_t line_width(const struct text_sink *text)
 static void break_open_line(struct text_sink *text)
 {
     if (text->thread->open_width > 0) {
-        buffer_add_string(&text->output->pending, " <unfinished ...>\n");
+        buffer_add_string(&text->output->pending, UNFINISHED_MARK "\n");
         text->thread->open_width = 0;
     }
 }

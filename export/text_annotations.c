@@ -87,6 +87,5 @@ void annotations_install(const struct annotations *annotations, struct decode_op
 
 uint32_t decoding_needs(const struct decode_options *options)
 {
-    const bool annotates = options->annotate_fd != NULL || options->annotate_pid != NULL;
-    return NEED_ARGUMENTS | (annotates ? NEED_DESCRIPTORS : 0U);
+    return NEED_ARGUMENTS | (decoding_uses_state(options) ? NEED_DESCRIPTORS : 0U);
 }

@@ -96,9 +96,7 @@ static void add_instruction_pointer(struct buffer *out, const struct line_head *
     if (address == 0) {
         buffer_add_repeated(out, '?', width);
     } else {
-        const size_t digits = (size_t)(67 - __builtin_clzll(address)) / 4;
-        buffer_add_repeated(out, '0', digits < width ? width - digits : 0);
-        buffer_add_hex(out, address);
+        buffer_add_padded_hex(out, address, width);
     }
     buffer_add_string(out, "] ");
 }

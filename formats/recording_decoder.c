@@ -2,6 +2,7 @@
  * remembered and checked before an event is given out. */
 #include "formats/recording_events.h"
 
+#include "base/bytes.h"
 #include "formats/recording.h"
 #include "formats/recording_model.h"
 #include "formats/varint.h"
@@ -216,17 +217,20 @@ static inline uint64_t take_value(struct event_decoder *decoder, uint64_t bases[
 
 static void apply_changes(struct event_decoder *decoder, char *words, size_t word_count)
 {
+    /* A copy can stay in registers, although `words` might point anywhere. */
+    struct cursor changes = decoder->streams[STREAM_WORDS];
     for (size_t first = 0; first < word_count; first += 8) {
         for (unsigned mask = take_byte(decoder, STREAM_SEGMENTS); mask != 0; mask &= mask - 1) {
             const size_t index = first + (size_t)__builtin_ctz(mask);
-            if (require(decoder, index < word_count)) {
-                uint64_t word;
-                memcpy(&word, words + index * sizeof word, sizeof word);
-                word += zigzag_decode(take_number(decoder, STREAM_WORDS));
-                memcpy(words + index * sizeof word, &word, sizeof word);
+            if (!require(decoder, index < word_count && changes.next < changes.end)) {
+                return;
             }
+            const uint64_t word =
+                load_eight(words + index * sizeof word) + zigzag_decode(varint_take(&changes.next));
+            memcpy(words + index * sizeof word, &word, sizeof word);
         }
     }
+    decoder->streams[STREAM_WORDS] = changes;
 }
 
 static void take_memory(struct event_decoder *decoder, struct context *context,

@@ -1,5 +1,6 @@
 #include "formats/recording_events.h"
 
+#include "base/bytes.h"
 #include "base/map.h"
 #include "formats/recording.h"
 #include "formats/recording_model.h"
@@ -166,14 +167,7 @@ static void put_value(struct buffer *out, uint64_t bases[BASE_COUNT], uint64_t v
         end = varint_put(end, zigzag_encode(index < BASE_COUNT ? value - bases[index] : value));
         promote_base(bases, index < BASE_COUNT ? index : BASE_COUNT - 1, value);
     }
-    out->length = (size_t)(end - out->data);
-}
-
-static inline uint64_t word_at(const char *bytes, size_t index)
-{
-    uint64_t word;
-    memcpy(&word, bytes + index * sizeof word, sizeof word);
-    return word;
+    buffer_commit(out, end);
 }
 
 /* A structure mostly repeats the last one. Text does not, and is better left to zstd. */
@@ -181,7 +175,7 @@ static bool is_mostly_equal(const char *bytes, const char *before, size_t word_c
 {
     size_t equal_count = 0;
     for (size_t index = 0; index < word_count; index++) {
-        equal_count += word_at(bytes, index) == word_at(before, index);
+        equal_count += load_eight(bytes + index * 8) == load_eight(before + index * 8);
     }
     return equal_count * 3 >= word_count;
 }
@@ -192,7 +186,7 @@ static void put_changes(struct event_encoder *encoder, const char *bytes, const 
     for (size_t first = 0; first < word_count; first += 8) {
         unsigned mask = 0;
         for (size_t index = first; index < first + 8 && index < word_count; index++) {
-            const uint64_t change = word_at(bytes, index) - word_at(before, index);
+            const uint64_t change = load_eight(bytes + index * 8) - load_eight(before + index * 8);
             if (change != 0) {
                 mask |= 1U << (index - first);
                 varint_add(&encoder->streams[STREAM_WORDS], zigzag_encode(change));

@@ -12,3 +12,7 @@
 
 #define NOTE_KEY_INFO "info"
 #define NOTE_KEY_NEVER_RETURNED "never_returned"
+
+/* Chrome's format knows a track only by its id, so a reused one is moved up by a multiple of this.
+ */
+enum { REUSED_ID_STEP = 10000000 };

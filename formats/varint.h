@@ -22,14 +22,12 @@ static inline void varint_add(struct buffer *out, uint64_t value)
 /* Does not check bounds: a number must end, or VARINT_MAX_SIZE bytes be readable, at `*next`. */
 static inline uint64_t varint_take(const char **next)
 {
-    uint64_t value = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-        const uint8_t byte = (uint8_t) * (*next)++;
-        value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80) {
-            break;
-        }
+    const uint8_t *byte = (const uint8_t *)*next;
+    uint64_t value = *byte & 0x7fU;
+    for (unsigned shift = 7; *byte >= 0x80 && shift < 64; shift += 7) {
+        value |= (uint64_t)(*++byte & 0x7f) << shift;
     }
+    *next = (const char *)byte + 1;
     return value;
 }
 

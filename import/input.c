@@ -86,6 +86,7 @@ struct input *input_from_fd(int fd, const char *name, progress_handler show_prog
     for (int count = 0; count < MOST_CONVERSIONS && (converter = converter_for(input)); count++) {
         input = new_input(name, converter);
     }
+    input->stored_bytes = file->total_bytes;
     if (starts_with(input_peek(input, 3), "\xef\xbb\xbf")) {
         input_consume(input, 3);
     }

@@ -18,11 +18,12 @@ struct input {
     char *name;            /* For messages: the path, or "standard input". */
     bool is_plain_file;    /* `name` is a regular file that holds these very bytes. */
     bool line_was_cut;     /* The last line that was read ended with the input, not a newline. */
+    uint64_t stored_bytes; /* The size of the regular file that it comes from; else 0. */
     uint64_t line_number;  /* Of the last line that was read, from 1. */
     uint64_t unread_lines; /* See input_note_unread(). */
     uint64_t first_unread_line;
 
-    /* The rest is private. */
+    /* The rest is for this file, and for whoever puts a `source` in front of another. */
     struct buffer window;
     size_t position;
     uint64_t window_offset;
@@ -68,6 +69,19 @@ static inline uint64_t input_offset(const struct input *input)
 /* The slow half of input_line(). */
 bool input_next_line(struct input *input, struct span *line);
 
+/* Takes a line that is known to have `length` bytes and then LF, if all of it is in memory. */
+static inline bool input_line_of_length(struct input *input, size_t length, struct span *line)
+{
+    const struct span ahead = input_buffered(input);
+    if (input->line_end != '\n' || length >= ahead.length) {
+        return false;
+    }
+    *line = (struct span){ahead.data, length};
+    input->line_number++;
+    input_consume(input, length + 1);
+    return true;
+}
+
 /* The next line, without its LF, CRLF or (in a file that has no LF) CR. False at the end. */
 static inline bool input_line(struct input *input, struct span *line)
 {
@@ -76,10 +90,7 @@ static inline bool input_line(struct input *input, struct span *line)
     if (end == NULL || end == ahead.data || end[-1] == '\r') {
         return input_next_line(input, line);
     }
-    *line = (struct span){ahead.data, (size_t)(end - ahead.data)};
-    input->line_number++;
-    input_consume(input, line->length + 1);
-    return true;
+    return input_line_of_length(input, (size_t)(end - ahead.data), line);
 }
 
 /* Takes the next line off text that is in memory, such as a peek. */

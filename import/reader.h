@@ -10,8 +10,9 @@ enum { READER_HEAD_SIZE = 64 * 1024 };
 struct reader {
     /* Whether a file that starts with `head` has this format. `head` is never empty. */
     bool (*detect)(struct span head);
-    /* Reads from the first byte. Calls begin_trace() for each trace, and never finish(). The caller
-     * reports a failure of the input itself, and the lines that were noted as unread. */
+    /* Reads from the first byte. Calls begin_trace() for each trace, and never finish(). Sends only
+     * what sink_wants(). The caller reports a failure of the input itself, and the lines that were
+     * noted as unread. */
     bool (*read)(struct input *input, const struct import_options *options, struct sink *sink,
                  struct error *error);
 };

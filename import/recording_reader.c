@@ -65,11 +65,7 @@ static void warn_of_damage(struct reading *self, uint64_t offset, const char *st
 
 static inline bool pass_on(struct reading *self, const struct event *event)
 {
-    const uint32_t needs = self->sink->needs;
-    const bool is_unwanted =
-        (event_is_half(event) && !(needs & NEED_BEGINS)) ||
-        ((event->flags & EVENT_HIDDEN) && !(needs & (NEED_HIDDEN | NEED_DESCRIPTORS)));
-    return is_unwanted || self->sink->accept(self->sink, event, self->error);
+    return !sink_wants(self->sink, event) || self->sink->accept(self->sink, event, self->error);
 }
 
 static void free_open_call(void *value)

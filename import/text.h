@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "import/bytes.h"
+#include "base/bytes.h"
 
 /* For the few functions that run for every line: their helpers keep the span in registers. */
 #define INLINE_HELPERS __attribute__((flatten))
@@ -12,26 +12,10 @@ static inline bool is_digit(char character)
     return (unsigned)character - '0' < 10;
 }
 
-static inline struct span span_between(const char *start, const char *end)
-{
-    return (struct span){start, (size_t)(end - start)};
-}
-
-static inline const char *span_end(struct span text)
-{
-    return text.length == 0 ? text.data : text.data + text.length;
-}
-
 static inline void advance(struct span *text, size_t length)
 {
     text->data += length;
     text->length -= length;
-}
-
-static inline bool ends_with(struct span text, const char *suffix)
-{
-    const size_t length = strlen(suffix);
-    return text.length >= length && memcmp(span_end(text) - length, suffix, length) == 0;
 }
 
 /* The first `word` in `text`, or NULL. */

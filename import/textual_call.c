@@ -25,7 +25,7 @@ static uint64_t ends_of(struct span name)
     return (uint64_t)last << 32 | first;
 }
 
-static struct known_call look_up(enum abi preferred, struct span name)
+__attribute__((noinline)) static struct known_call look_up(enum abi preferred, struct span name)
 {
     struct known_call found = {
         .ends = ends_of(name), .length = name.length, .preferred = preferred};
@@ -81,14 +81,9 @@ int32_t parse_error_name(struct span text)
     return starts_with(text, "E") ? errno_number(take_word(&text)) : 0;
 }
 
-static void set_result(struct event *event, struct span text)
+__attribute__((noinline)) static void set_any_result(struct event *event, struct span text)
 {
     struct call *call = &event->call;
-    struct span rest = text;
-    if ((text.length == 1 || text.data[0] != '0') && take_digits(&rest, &call->result) &&
-        rest.length == 0) {
-        return;
-    }
     const struct span first = take_word(&text);
     const bool is_unknown = span_equals(first, "?");
     uint64_t integer = 0;
@@ -109,6 +104,18 @@ static void set_result(struct event *event, struct span text)
     if (ends_with(text, "ED)") || ends_with(text, "retval)")) {
         event->flags |= find_word(text, "(INJECTED") != NULL ? EVENT_INJECTED : 0;
         event->flags |= find_word(text, "(DELAYED)") != NULL ? EVENT_DELAYED : 0;
+    }
+}
+
+static inline void set_result(struct event *event, struct span text)
+{
+    if (text.length == 1 && is_digit(text.data[0])) {
+        event->call.result = text.data[0] - '0';
+        return;
+    }
+    struct span rest = text;
+    if (text.data[0] == '0' || !take_digits(&rest, &event->call.result) || rest.length > 0) {
+        set_any_result(event, text);
     }
 }
 

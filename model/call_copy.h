@@ -1,11 +1,15 @@
-/* A call's event that outlives its accept(). */
+/* Events that outlive their accept(). */
 #pragma once
 
 #include "model/event.h"
 
-/* All zeroes is an empty one. It may be moved, and its storage is reused. */
+/* Moves all that the event borrows to `storage`, which is aligned, and drops what was derived from
+ * it. Returns the bytes that this takes. If they exceed `room`, the event is spoiled. */
+size_t event_keep(struct event *event, char *storage, size_t room);
+
+/* A call's event. All zeroes is an empty one. It may be moved, and its storage is reused. */
 struct call_copy {
-    struct event event; /* With no `state`. */
+    struct event event;
     struct buffer storage;
 };
 

@@ -1,20 +1,5 @@
 #include "model/call_memory.h"
 
-bool call_memory_next(struct span *rest, struct memory_segment *segment, const char **bytes)
-{
-    if (rest->length < sizeof *segment) {
-        return false;
-    }
-    memcpy(segment, rest->data, sizeof *segment);
-    const size_t size = sizeof *segment + (((size_t)segment->length + 7) & ~(size_t)7);
-    if (size > rest->length) {
-        return false;
-    }
-    *bytes = rest->data + sizeof *segment;
-    *rest = (struct span){rest->data + size, rest->length - size};
-    return true;
-}
-
 struct span call_memory_at(const struct call *call, enum memory_phase phase, uint64_t address)
 {
     struct span best = {0};
@@ -54,7 +39,12 @@ void call_memory_add(struct buffer *memory, enum memory_phase phase, uint64_t ad
                      struct span bytes)
 {
     const struct memory_segment segment = {address, (uint32_t)bytes.length, phase};
-    buffer_add(memory, &segment, sizeof segment);
-    buffer_add_span(memory, bytes);
-    buffer_add_repeated(memory, '\0', -bytes.length & 7);
+    const size_t size = sizeof segment + ((bytes.length + 7) & ~(size_t)7);
+    char *start = buffer_reserve(memory, size);
+    memset(start + size - 8, 0, 8);
+    memcpy(start, &segment, sizeof segment);
+    if (bytes.length > 0) {
+        memcpy(start + sizeof segment, bytes.data, bytes.length);
+    }
+    memory->length += size;
 }

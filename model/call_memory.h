@@ -15,7 +15,21 @@ bool call_memory_read(const struct call *call, enum memory_phase phase, uint64_t
 struct span call_memory_string(const struct call *call, uint64_t address);
 
 /* Steps through the segments: `*rest` starts as a call's memory. False at the end, or at damage. */
-bool call_memory_next(struct span *rest, struct memory_segment *segment, const char **bytes);
+static inline bool call_memory_next(struct span *rest, struct memory_segment *segment,
+                                    const char **bytes)
+{
+    if (rest->length < sizeof *segment) {
+        return false;
+    }
+    memcpy(segment, rest->data, sizeof *segment);
+    const size_t size = sizeof *segment + (((size_t)segment->length + 7) & ~(size_t)7);
+    if (size > rest->length) {
+        return false;
+    }
+    *bytes = rest->data + sizeof *segment;
+    *rest = (struct span){rest->data + size, rest->length - size};
+    return true;
+}
 
 /* Appends one segment to memory that is being built. */
 void call_memory_add(struct buffer *memory, enum memory_phase phase, uint64_t address,

@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "model/abi.h"
 
+struct call_words;
 struct stack;
 struct state;
 
@@ -77,7 +78,7 @@ struct call {
     struct span result_text;
     size_t entry_text_length;
     /* The file or socket that the call acts on, or none. Filled from tracked state under
-     * NEED_DESCRIPTORS, unless the source has set it. */
+     * NEED_FILES, unless the source has set it. */
     struct span file;
 };
 
@@ -137,10 +138,11 @@ struct event {
     int32_t tid;
     int64_t time_ns; /* From the start of the trace; a call's entry. */
     int64_t duration_ns;
-    uint64_t instruction_pointer; /* 0 if unknown. */
-    const char *comm;             /* Never NULL; "" if unknown. */
-    const struct stack *stack;    /* Or NULL. Interned: it lasts as long as the process. */
-    const struct state *state;    /* Tracked descriptors and threads, or NULL. */
+    uint64_t instruction_pointer;   /* 0 if unknown. */
+    const char *comm;               /* Never NULL; "" if unknown. */
+    const struct stack *stack;      /* Or NULL. Interned: it lasts as long as the process. */
+    const struct state *state;      /* Tracked descriptors and threads, or NULL. */
+    const struct call_words *words; /* Or NULL. See NEED_WORDS. */
     union {
         struct call call;
         struct signal_event signal;

@@ -22,7 +22,7 @@ bool filter_passes_everything(const struct filter *filter)
 uint32_t filter_needs(const struct filter *filter)
 {
     return (limits_subjects(filter) ? NEED_ARGUMENTS : 0U) |
-           (filter->paths.count > 0 ? NEED_DESCRIPTORS : 0U);
+           (filter->paths.count > 0 ? NEED_DESCRIPTORS | NEED_FILES : 0U);
 }
 
 static bool is_chosen_path(const struct filter *filter, struct span path)

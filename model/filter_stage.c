@@ -20,8 +20,7 @@ static inline bool pass_on(struct filter_stage *stage, const struct event *event
                            struct error *error)
 {
     struct sink *next = stage->next;
-    if (((event->flags & EVENT_HIDDEN) != 0 && (next->needs & NEED_HIDDEN) == 0) ||
-        (event_is_half(event) && (next->needs & NEED_BEGINS) == 0)) {
+    if (!sink_wants(next, event)) {
         return true;
     }
     const bool is_good = next->accept(next, event, error);
@@ -83,7 +82,9 @@ static bool begin(struct sink *sink, const struct trace_info *info, struct error
 {
     struct filter_stage *stage = stage_of(sink);
     state_destroy(stage->state);
-    stage->state = (sink->needs & NEED_DESCRIPTORS) != 0 ? state_create() : NULL;
+    stage->state = (sink->needs & NEED_DESCRIPTORS) != 0
+                       ? state_create((sink->needs & NEED_FILES) != 0)
+                       : NULL;
     return stage->next->begin == NULL || stage->next->begin(stage->next, info, error);
 }
 

@@ -10,11 +10,13 @@
 /* What a sink reads beyond names, registers, results and times. Sources supply no more. */
 enum sink_need {
     NEED_ARGUMENTS = 1 << 0,   /* All the memory that printing the arguments takes. */
-    NEED_DESCRIPTORS = 1 << 1, /* `call.file` and `state`. */
+    NEED_DESCRIPTORS = 1 << 1, /* `state`. */
     NEED_STACKS = 1 << 2,      /* Unwind, as -k does. Sinks that merely keep stacks do not ask. */
     NEED_COMMANDS = 1 << 3,    /* `exec.command`. */
     NEED_HIDDEN = 1 << 4,      /* Also the events marked EVENT_HIDDEN. */
     NEED_BEGINS = 1 << 5,      /* EVENT_CALL_BEGIN and EVENT_CALL_WITHDRAWN. */
+    NEED_FILES = 1 << 6,       /* With NEED_DESCRIPTORS: `call.file`. */
+    NEED_WORDS = 1 << 7, /* `words`, if a thread has the time to spare. Else the sink makes them. */
 };
 
 /* Valid during begin() only. */
@@ -44,3 +46,10 @@ struct sink {
     bool (*finish)(struct sink *self, struct error *error);
     void (*destroy)(struct sink *self);
 };
+
+/* False for a half or a hidden event that the sink has not asked for. */
+static inline bool sink_wants(const struct sink *sink, const struct event *event)
+{
+    return ((event->flags & EVENT_HIDDEN) == 0 || (sink->needs & NEED_HIDDEN) != 0) &&
+           (!event_is_half(event) || (sink->needs & NEED_BEGINS) != 0);
+}

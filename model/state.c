@@ -12,9 +12,10 @@ enum {
     CORRECTION_LIMIT = 1024,
 };
 
-struct state *state_create(void)
+struct state *state_create(bool names_files)
 {
     struct state *state = allocate(sizeof *state);
+    state->names_files = names_files;
     state->ring.newer = state->ring.older = &state->ring;
     state->rules = call_rules_create();
     return state;

@@ -55,13 +55,14 @@ const struct descriptor_change *state_changes(const struct state *state, size_t 
 
 /* For whoever joins a source to its sinks: */
 
-struct state *state_create(void);
+/* `names_files` has it set every `call.file`, which takes a join of paths for most calls. */
+struct state *state_create(bool names_files);
 void state_destroy(struct state *state);
 
 /* Adds the calls without which the state goes wrong. */
 void state_add_needed_calls(struct call_set *calls);
 
-/* Takes every event, the hidden ones too, and sets its `state` and `call.file`.
+/* Takes every event, the hidden ones too, and sets its `state`.
  *
  * A hidden EVENT_DESCRIPTOR corrects what its thread's next call is about to open: it carries what
  * only the running system could tell, such as where a symbolic link led. */

@@ -109,6 +109,9 @@ void state_apply_call(struct state *state, struct event *event)
 {
     struct call *call = &event->call;
     const struct call_rule *rule = rule_of(state, call);
+    if (!state->names_files && rule->effect == NULL) {
+        return;
+    }
     const struct span subject = subject_of(state, rule, call);
     if (call->file.data == NULL) {
         call->file = subject;

@@ -59,6 +59,7 @@ struct thread {
 struct call_rule;
 
 struct state {
+    bool names_files;
     struct id_map threads;
     struct thread *current; /* The thread of the current event, or NULL. */
     bool call_has_ended;    /* The current event ends its thread's unfinished call. */

@@ -226,8 +226,8 @@ static bool accept_event(struct sink *sink, const struct event *event, struct er
 struct collector *collector_create(const struct places *places)
 {
     struct collector *collector = allocate(sizeof *collector);
-    collector->sink =
-        (struct sink){.needs = NEED_DESCRIPTORS, .begin = begin, .accept = accept_event};
+    collector->sink = (struct sink){
+        .needs = NEED_DESCRIPTORS | NEED_FILES, .begin = begin, .accept = accept_event};
     collector->profile = profile_create();
     collector->places = *places;
     collector->processes.row = &collector->profile->processes;

@@ -1,6 +1,7 @@
 """The readers: a strace log against a Python script, and time and memory as each format grows."""
 
 import json
+import platform
 import random
 import sys
 from collections.abc import Callable, Iterator
@@ -115,9 +116,10 @@ def against_python(bench: Bench) -> None:
     if len({frozenset((row["name"], row["calls"], row["total_ns"]) for row in rows)
             for rows in (ours, theirs)}) != 1:
         raise Failure("the script and systrace disagree on the table")
-    samples = bench.interleave(commands, rounds=min(bench.rounds, 3))
+    samples = bench.interleave(commands)
     bench.table("Reading a strace log", ["Size", "Speed", "Against a Python script"],
-                "`report` on a log of `strace -f -ttt -T`.").add(
+                "`report` on a log of `strace -f -ttt -T`. The script is run by "
+                f"Python {platform.python_version()}.").add(
         f"{number(size_mb)} MB",
         at_least(Figure.of(size_mb / run.wall_s for run in samples["ours"]), 200, " MB/s"),
         at_least(ratio(samples["python"], samples["ours"]), 20, " times as fast"))

@@ -10,23 +10,23 @@
 /* Every batch repeats the command line of each of its processes. */
 enum { COMMAND_LINE_LIMIT = 4096 };
 
-static void add(const struct attributes *list, const char *key, struct attribute attribute)
+static inline void add(const struct attributes *list, const char *key, struct attribute *attribute)
 {
-    attribute.key = span_of(key);
-    attribute.is_of_resource = list->is_of_resource;
-    list->encoding->add_attribute(list->out, &attribute);
+    attribute->key = span_of(key);
+    attribute->is_of_resource = list->is_of_resource;
+    list->encoding->add_attribute(list->out, attribute);
 }
 
 void attribute_text(const struct attributes *list, const char *key, struct span text)
 {
     if (text.length > 0) {
-        add(list, key, (struct attribute){.kind = ATTRIBUTE_TEXT, .text = text});
+        add(list, key, &(struct attribute){.kind = ATTRIBUTE_TEXT, .text = text});
     }
 }
 
 void attribute_integer(const struct attributes *list, const char *key, int64_t number)
 {
-    add(list, key, (struct attribute){.kind = ATTRIBUTE_INTEGER, .number = number});
+    add(list, key, &(struct attribute){.kind = ATTRIBUTE_INTEGER, .number = number});
 }
 
 static void add_name(const struct attributes *list, const char *key, const char *name)
@@ -88,7 +88,7 @@ static void add_stack(const struct attributes *list, const struct stack *stack)
 void attributes_of_call(const struct attributes *list, const struct event *event,
                         const struct call_words *words)
 {
-    const struct attribute yes = {.kind = ATTRIBUTE_TRUE};
+    struct attribute yes = {.kind = ATTRIBUTE_TRUE};
     attribute_text(list, "syscall.info", words->text);
     if (call_has_result(event)) {
         attribute_integer(list, "syscall.result", event->call.result);
@@ -97,10 +97,10 @@ void attributes_of_call(const struct attributes *list, const struct event *event
         add_name(list, "syscall.errno", errno_name(event->call.error));
     }
     if ((event->flags & EVENT_NO_DURATION) != 0) {
-        add(list, "syscall.no_duration", yes);
+        add(list, "syscall.no_duration", &yes);
     }
     if ((event->flags & EVENT_NO_RESULT) != 0) {
-        add(list, "syscall.never_returned", yes);
+        add(list, "syscall.never_returned", &yes);
     }
     add_stack(list, event->stack);
 }
@@ -108,7 +108,7 @@ void attributes_of_call(const struct attributes *list, const struct event *event
 void attributes_of_duration(const struct attributes *list, int64_t duration_ns)
 {
     add(list, "syscall.duration_us",
-        (struct attribute){.kind = ATTRIBUTE_MICROSECONDS, .number = duration_ns});
+        &(struct attribute){.kind = ATTRIBUTE_MICROSECONDS, .number = duration_ns});
     attribute_integer(list, "syscall.duration_ns", duration_ns);
 }
 

@@ -1,12 +1,16 @@
 /* Spans as OTLP's JSON, and as the JSON of Jaeger's query API.
  *
  * Every encoded attribute and span starts with a comma, which the list's first one then loses. */
+
 #include "base/escape.h"
 #include "config.h"
 #include "export/otlp/encoding.h"
 #include "export/timeline/json_text.h"
 
 #include <endian.h>
+
+/* More than the keys, ids and numbers between any two texts of a span. */
+enum { FIXED_PARTS_ROOM = 512 };
 
 static void add_list(struct buffer *out, struct span items)
 {
@@ -16,97 +20,95 @@ static void add_list(struct buffer *out, struct span items)
 }
 
 /* Spreads the nibbles over the bytes of a word, and turns all eight into digits at once. */
-static uint64_t hex_digits_of(uint32_t value)
+static inline uint64_t hex_digits_of(uint32_t value)
 {
-    const uint64_t ones = UINT64_C(0x0101010101010101);
+
     uint64_t nibbles = ((uint64_t)value << 16 | value) & UINT64_C(0x0000ffff0000ffff);
     nibbles = (nibbles << 8 | nibbles) & UINT64_C(0x00ff00ff00ff00ff);
-    nibbles = (nibbles << 4 | nibbles) & ones * 0xf;
-    const uint64_t letters = (nibbles + ones * 6) >> 4 & ones;
-    return htobe64(nibbles + ones * '0' + letters * ('a' - '0' - 10));
+    nibbles = (nibbles << 4 | nibbles) & EACH_BYTE(0xf);
+    const uint64_t letters = (nibbles + EACH_BYTE(6)) >> 4 & EACH_BYTE(1);
+    return htobe64(nibbles + EACH_BYTE('0') + letters * ('a' - '0' - 10));
 }
 
-static void add_hex_id(struct buffer *out, uint64_t id)
+static inline char *write_id(char *end, uint64_t id)
 {
-    const uint64_t digits[] = {hex_digits_of((uint32_t)(id >> 32)), hex_digits_of((uint32_t)id)};
-    buffer_add(out, digits, sizeof digits);
+    const uint64_t high = hex_digits_of((uint32_t)(id >> 32));
+    const uint64_t low = hex_digits_of((uint32_t)id);
+    return mempcpy(mempcpy(end, &high, sizeof high), &low, sizeof low);
 }
 
-static void add_trace_id(struct buffer *out, struct trace_id id)
+static inline char *write_trace_id(char *end, struct trace_id id)
 {
-    add_hex_id(out, id.high);
-    add_hex_id(out, id.low);
+    return write_id(write_id(end, id.high), id.low);
 }
 
-/* `before_value` and `after_value` are what each kind's value stands between. */
-static inline void add_pair(struct buffer *out, const struct attribute *attribute,
-                            struct span before_value, struct span after_value)
+/* Up to the comma after the key. Returns the end, with room for any value but a text. */
+static inline char *open_pair(struct buffer *out, const struct attribute *attribute)
 {
     ADD_LITERAL(out, ",{\"key\":");
     if (attribute->is_of_resource) {
         escape_json_text(out, attribute->key);
-    } else {
-        buffer_add_char(out, '"');
-        buffer_add_span(out, attribute->key);
-        buffer_add_char(out, '"');
+        return buffer_reserve(out, FIXED_PARTS_ROOM);
     }
-    buffer_add_span(out, before_value);
-    switch (attribute->kind) {
-    case ATTRIBUTE_TEXT:
-        escape_json_text(out, attribute->text);
-        break;
-    case ATTRIBUTE_INTEGER:
-        buffer_add_signed(out, attribute->number);
-        break;
-    case ATTRIBUTE_TRUE:
-        ADD_LITERAL(out, "true");
-        break;
-    case ATTRIBUTE_MICROSECONDS:
-        json_add_microseconds(out, attribute->number);
-        break;
-    }
-    buffer_add_span(out, after_value);
+    char *end = WRITE_LITERAL(buffer_reserve(out, attribute->key.length + FIXED_PARTS_ROOM), "\"");
+    return WRITE_LITERAL(mempcpy(end, attribute->key.data, attribute->key.length), "\"");
+}
+
+static char *write_text(struct buffer *out, const char *end, struct span text)
+{
+    buffer_commit(out, end);
+    escape_json_text(out, text);
+    return buffer_reserve(out, FIXED_PARTS_ROOM);
+}
+
+static char *write_list(struct buffer *out, const char *end, struct span items)
+{
+    buffer_commit(out, end);
+    add_list(out, items);
+    return buffer_reserve(out, FIXED_PARTS_ROOM);
 }
 
 static void add_otlp_attribute(struct buffer *out, const struct attribute *attribute)
 {
-    static const char *const openings[] = {
-        [ATTRIBUTE_TEXT] = ",\"value\":{\"stringValue\":",
-        [ATTRIBUTE_INTEGER] = ",\"value\":{\"intValue\":\"",
-        [ATTRIBUTE_TRUE] = ",\"value\":{\"boolValue\":",
-        [ATTRIBUTE_MICROSECONDS] = ",\"value\":{\"doubleValue\":",
-    };
-    add_pair(out, attribute, span_of(openings[attribute->kind]),
-             attribute->kind == ATTRIBUTE_INTEGER ? span_of("\"}}") : span_of("}}"));
+    char *end = WRITE_LITERAL(open_pair(out, attribute), ",\"value\":{");
+    switch (attribute->kind) {
+    case ATTRIBUTE_TEXT:
+        end = write_text(out, WRITE_LITERAL(end, "\"stringValue\":"), attribute->text);
+        break;
+    case ATTRIBUTE_INTEGER:
+        end = write_signed(WRITE_LITERAL(end, "\"intValue\":\""), attribute->number);
+        *end++ = '"';
+        break;
+    case ATTRIBUTE_TRUE:
+        end = WRITE_LITERAL(end, "\"boolValue\":true");
+        break;
+    case ATTRIBUTE_MICROSECONDS:
+        end = write_microseconds(WRITE_LITERAL(end, "\"doubleValue\":"), attribute->number);
+        break;
+    }
+    buffer_commit(out, WRITE_LITERAL(end, "}}"));
 }
 
 static void add_otlp_span(struct buffer *out, const struct span_record *record)
 {
-    ADD_LITERAL(out, ",{\"traceId\":\"");
-    add_trace_id(out, record->trace_id);
-    ADD_LITERAL(out, "\",\"spanId\":\"");
-    add_hex_id(out, record->id);
+    char *end = buffer_reserve(out, FIXED_PARTS_ROOM);
+    end = write_trace_id(WRITE_LITERAL(end, ",{\"traceId\":\""), record->trace_id);
+    end = write_id(WRITE_LITERAL(end, "\",\"spanId\":\""), record->id);
     if (record->parent_id != 0) {
-        ADD_LITERAL(out, "\",\"parentSpanId\":\"");
-        add_hex_id(out, record->parent_id);
+        end = write_id(WRITE_LITERAL(end, "\",\"parentSpanId\":\""), record->parent_id);
     }
-    ADD_LITERAL(out, "\",\"name\":");
-    escape_json_text(out, record->name);
-    ADD_LITERAL(out, ",\"kind\":");
-    buffer_add_unsigned(out, SPAN_KIND_INTERNAL);
-    ADD_LITERAL(out, ",\"startTimeUnixNano\":\"");
-    buffer_add_unsigned(out, record->start_unix_ns);
-    ADD_LITERAL(out, "\",\"endTimeUnixNano\":\"");
-    buffer_add_unsigned(out, record->start_unix_ns + record->duration_ns);
-    ADD_LITERAL(out, "\",\"attributes\":[");
-    add_list(out, record->attributes);
-    buffer_add_char(out, ']');
+    end = write_text(out, WRITE_LITERAL(end, "\",\"name\":"), record->name);
+    end = write_unsigned(WRITE_LITERAL(end, ",\"kind\":"), SPAN_KIND_INTERNAL);
+    end = write_unsigned(WRITE_LITERAL(end, ",\"startTimeUnixNano\":\""), record->start_unix_ns);
+    end = write_unsigned(WRITE_LITERAL(end, "\",\"endTimeUnixNano\":\""),
+                         record->start_unix_ns + record->duration_ns);
+    end = write_list(out, WRITE_LITERAL(end, "\",\"attributes\":["), record->attributes);
+    *end++ = ']';
     if (record->has_failed) {
-        ADD_LITERAL(out, ",\"status\":{\"code\":");
-        buffer_add_unsigned(out, SPAN_STATUS_ERROR);
-        buffer_add_char(out, '}');
+        end = write_unsigned(WRITE_LITERAL(end, ",\"status\":{\"code\":"), SPAN_STATUS_ERROR);
+        *end++ = '}';
     }
-    buffer_add_char(out, '}');
+    buffer_commit(out, WRITE_LITERAL(end, "}"));
 }
 
 static void add_otlp_group(struct buffer *out, const struct span_group *group)
@@ -132,38 +134,43 @@ const struct span_encoding otlp_json_encoding = {
 
 static void add_jaeger_tag(struct buffer *out, const struct attribute *attribute)
 {
-    static const char *const openings[] = {
-        [ATTRIBUTE_TEXT] = ",\"type\":\"string\",\"value\":",
-        [ATTRIBUTE_INTEGER] = ",\"type\":\"int64\",\"value\":",
-        [ATTRIBUTE_TRUE] = ",\"type\":\"bool\",\"value\":",
-        [ATTRIBUTE_MICROSECONDS] = ",\"type\":\"float64\",\"value\":",
-    };
-    add_pair(out, attribute, span_of(openings[attribute->kind]), span_of("}"));
+    char *end = WRITE_LITERAL(open_pair(out, attribute), ",\"type\":");
+    switch (attribute->kind) {
+    case ATTRIBUTE_TEXT:
+        end = write_text(out, WRITE_LITERAL(end, "\"string\",\"value\":"), attribute->text);
+        break;
+    case ATTRIBUTE_INTEGER:
+        end = write_signed(WRITE_LITERAL(end, "\"int64\",\"value\":"), attribute->number);
+        break;
+    case ATTRIBUTE_TRUE:
+        end = WRITE_LITERAL(end, "\"bool\",\"value\":true");
+        break;
+    case ATTRIBUTE_MICROSECONDS:
+        end = write_microseconds(WRITE_LITERAL(end, "\"float64\",\"value\":"), attribute->number);
+        break;
+    }
+    buffer_commit(out, WRITE_LITERAL(end, "}"));
 }
 
 static void add_jaeger_span(struct buffer *out, const struct span_record *record)
 {
-    ADD_LITERAL(out, ",\n{\"traceID\":\"");
-    add_trace_id(out, record->trace_id);
-    ADD_LITERAL(out, "\",\"spanID\":\"");
-    add_hex_id(out, record->id);
-    ADD_LITERAL(out, "\",\"operationName\":");
-    escape_json_text(out, record->name);
-    ADD_LITERAL(out, ",\"references\":[");
+    char *end = buffer_reserve(out, FIXED_PARTS_ROOM);
+    end = write_trace_id(WRITE_LITERAL(end, ",\n{\"traceID\":\""), record->trace_id);
+    end = write_id(WRITE_LITERAL(end, "\",\"spanID\":\""), record->id);
+    end = write_text(out, WRITE_LITERAL(end, "\",\"operationName\":"), record->name);
+    end = WRITE_LITERAL(end, ",\"references\":[");
     if (record->parent_id != 0) {
-        ADD_LITERAL(out, "{\"refType\":\"CHILD_OF\",\"traceID\":\"");
-        add_trace_id(out, record->trace_id);
-        ADD_LITERAL(out, "\",\"spanID\":\"");
-        add_hex_id(out, record->parent_id);
-        ADD_LITERAL(out, "\"}");
+        end = WRITE_LITERAL(end, "{\"refType\":\"CHILD_OF\",\"traceID\":\"");
+        end = write_trace_id(end, record->trace_id);
+        end = write_id(WRITE_LITERAL(end, "\",\"spanID\":\""), record->parent_id);
+        end = WRITE_LITERAL(end, "\"}");
     }
     /* Cutting both ends to the microsecond keeps a child inside its parent. */
     const uint64_t start_us = record->start_unix_ns / 1000;
-    ADD_LITERAL(out, "],\"startTime\":");
-    buffer_add_unsigned(out, start_us);
-    ADD_LITERAL(out, ",\"duration\":");
-    buffer_add_unsigned(out, (record->start_unix_ns + record->duration_ns) / 1000 - start_us);
-    ADD_LITERAL(out, ",\"tags\":[");
+    const uint64_t end_us = (record->start_unix_ns + record->duration_ns) / 1000;
+    end = write_unsigned(WRITE_LITERAL(end, "],\"startTime\":"), start_us);
+    end = write_unsigned(WRITE_LITERAL(end, ",\"duration\":"), end_us - start_us);
+    buffer_commit(out, WRITE_LITERAL(end, ",\"tags\":["));
     add_list(out, record->attributes);
     if (record->has_failed) {
         add_jaeger_tag(out, &(struct attribute){.kind = ATTRIBUTE_TRUE, .key = span_of("error")});
@@ -185,7 +192,7 @@ static void add_jaeger_trace(struct buffer *out, struct trace_id id, struct span
                              struct span resource_attributes, bool is_first)
 {
     buffer_add_string(out, is_first ? "{\"traceID\":\"" : "\n]},{\"traceID\":\"");
-    add_trace_id(out, id);
+    buffer_commit(out, write_trace_id(buffer_reserve(out, FIXED_PARTS_ROOM), id));
     ADD_LITERAL(out, "\",\"processes\":{\"p1\":{\"serviceName\":");
     escape_json_text(out, service);
     ADD_LITERAL(out, ",\"tags\":[");

@@ -408,7 +408,7 @@ struct sink *span_sink_create(struct span_destination *destination,
 {
     struct span_sink *spans = allocate(sizeof *spans);
     spans->sink = (struct sink){
-        .needs = NEED_ARGUMENTS | NEED_COMMANDS | NEED_HIDDEN,
+        .needs = NEED_ARGUMENTS | NEED_COMMANDS | NEED_HIDDEN | NEED_WORDS,
         .begin = begin,
         .accept = accept_event,
         .tick = tick,

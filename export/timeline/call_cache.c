@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { SLOT_COUNT = 4096, LARGEST_ENTRY_SIZE = 2048 };
+enum { SLOT_COUNT = 4096, LARGEST_ENTRY_SIZE = 2048, RETRY_PERIOD = 32 };
 
 struct slot {
     uint64_t hash;
@@ -45,6 +45,7 @@ struct call_cache {
     struct key by_registers;
     struct key by_words;
     struct buffer encoding;
+    uint32_t register_misses[SYSCALL_NUMBER_LIMIT + 1]; /* In a row, by call number. */
     struct slot slots[SLOT_COUNT];
 };
 
@@ -112,19 +113,14 @@ static struct call_words make_word_key(struct call_cache *cache, const struct ev
     const struct key_head head = head_of(event);
     key->length = 0;
     buffer_add(key, &head, sizeof head);
-    buffer_add_string(key, event->call.name);
-    if ((event->flags & EVENT_TEXTUAL) != 0 && event->call.text.data == NULL &&
-        event->call.result_text.data == NULL) {
-        return (struct call_words){0};
+    const struct call_words words =
+        event->words != NULL ? *event->words : decode_words(key, event, cache->options);
+    if (words.text.data == NULL) {
+        buffer_add_string(key, event->call.name);
+    } else if (event->words != NULL) {
+        buffer_add_span(key, words.text);
     }
-    buffer_add_char(key, '(');
-    const size_t arguments_start = key->length;
-    decode_arguments(key, event, cache->options);
-    const size_t arguments_length = key->length - arguments_start;
-    buffer_add_string(key, ") = ");
-    decode_result(key, event, cache->options);
-    return (struct call_words){{key->data + sizeof head, key->length - sizeof head},
-                               {key->data + arguments_start, arguments_length}};
+    return words;
 }
 
 /* The result is in `cache->encoding`, or else in a slot. */
@@ -157,14 +153,21 @@ static void make_register_key(struct buffer *key, const struct event *event)
 struct span call_cache_encode(struct call_cache *cache, const struct event *event, uint32_t epoch)
 {
     cache->epoch = epoch;
-    /* With -y or -Y, the words also depend on what a number stands for at the time. */
-    if ((event->flags & EVENT_TEXTUAL) != 0 || cache->options->annotate_fd != NULL ||
-        cache->options->annotate_pid != NULL || event->call.memory.length > LARGEST_ENTRY_SIZE) {
+    /* Whether the words came ready depends on timing. It must not choose the way through the
+     * cache, or the same trace would not always give the same bytes. */
+    if ((event->flags & EVENT_TEXTUAL) != 0 || decoding_uses_state(cache->options) ||
+        event->call.memory.length > LARGEST_ENTRY_SIZE) {
+        return encode_by_words(cache, event);
+    }
+    /* Some calls always differ in what is not printed, as stat does in its inode. */
+    uint32_t *misses = &cache->register_misses[call_slot(event->call.number)];
+    if (++*misses > RETRY_PERIOD && *misses % RETRY_PERIOD != 0) {
         return encode_by_words(cache, event);
     }
     make_register_key(&cache->by_registers.bytes, event);
     struct span encoding = find(cache, &cache->by_registers);
     if (encoding.data != NULL) {
+        *misses = 0;
         return encoding;
     }
     encoding = encode_by_words(cache, event);

@@ -6,11 +6,6 @@
 
 #include "decode/call_text.h"
 
-struct call_words {
-    struct span text;      /* "name(arguments) = result"; none if the source had only the name. */
-    struct span arguments; /* A part of `text`. */
-};
-
 /* Appends an encoding that depends on no time and no thread. */
 typedef void call_encoder(void *context, struct buffer *out, const struct event *event,
                           const struct call_words *words);

@@ -2,12 +2,12 @@
 #include "base/escape.h"
 #include "export/timeline/canvas.h"
 #include "export/timeline/json_text.h"
+#include "formats/timeline_marks.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* The format knows a track only by its id, so a reused one is moved up by a multiple of this. */
-enum { REUSE_STEP = 10000000, REUSE_LIMIT = INT32_MAX / REUSE_STEP };
+enum { REUSE_LIMIT = INT32_MAX / REUSED_ID_STEP, EVENT_HEAD_ROOM = 64 + 4 * NUMBER_ROOM };
 
 struct chrome_canvas {
     struct canvas canvas;
@@ -19,12 +19,11 @@ static const char notes_opening[] = ",\"args\":{";
 
 /* Viewers multiply the double by 1000 and cut the fraction off, which can lose a nanosecond. A
  * tenth of one more keeps it. */
-static void add_time(struct buffer *out, int64_t time_ns)
+static inline char *write_time(char *end, int64_t time_ns)
 {
-    json_add_microseconds(out, time_ns);
-    if ((double)time_ns / 1000 * 1000 < (double)time_ns) {
-        buffer_add_char(out, '1');
-    }
+    end = write_microseconds(end, time_ns);
+    *end = '1';
+    return end + ((double)time_ns / 1000 * 1000 < (double)time_ns);
 }
 
 static struct chrome_canvas *chrome_of(struct canvas *canvas)
@@ -104,9 +103,9 @@ static void start(struct canvas *self, const struct trace_info *info)
     ADD_LITERAL(out, "},\"traceEvents\":[");
 }
 
-static void add_task_id(struct buffer *out, struct task_id id)
+static inline char *write_task_id(char *end, struct task_id id)
 {
-    buffer_add_signed(out, id.number + (int64_t)(id.reuse_count % REUSE_LIMIT) * REUSE_STEP);
+    return write_signed(end, id.number + (int64_t)(id.reuse_count % REUSE_LIMIT) * REUSED_ID_STEP);
 }
 
 /* Leaves the object open, after a comma. */
@@ -115,19 +114,16 @@ static inline struct buffer *open_event(struct canvas *self, char phase, struct 
 {
     struct chrome_canvas *chrome = chrome_of(self);
     struct buffer *out = chrome->out;
-    if (chrome->has_events) {
-        buffer_add_char(out, ',');
-    }
+    char *end = buffer_reserve(out, EVENT_HEAD_ROOM);
+    *end = ',';
+    end = WRITE_LITERAL(end + chrome->has_events, "\n{\"ph\":\"");
+    *end++ = phase;
+    end = write_task_id(WRITE_LITERAL(end, "\",\"pid\":"), pid);
+    end = write_task_id(WRITE_LITERAL(end, ",\"tid\":"), tid);
+    end = write_time(WRITE_LITERAL(end, ",\"ts\":"), time_ns);
+    *end++ = ',';
+    buffer_commit(out, end);
     chrome->has_events = true;
-    ADD_LITERAL(out, "\n{\"ph\":\"");
-    buffer_add_char(out, phase);
-    ADD_LITERAL(out, "\",\"pid\":");
-    add_task_id(out, pid);
-    ADD_LITERAL(out, ",\"tid\":");
-    add_task_id(out, tid);
-    ADD_LITERAL(out, ",\"ts\":");
-    add_time(out, time_ns);
-    buffer_add_char(out, ',');
     return out;
 }
 
@@ -186,9 +182,8 @@ static void draw(struct canvas *self, const struct mark *mark)
         return;
     }
     if (mark->shape == SHAPE_SLICE) {
-        ADD_LITERAL(out, "\"dur\":");
-        add_time(out, mark->end_ns - mark->time_ns);
-        buffer_add_char(out, ',');
+        char *end = WRITE_LITERAL(buffer_reserve(out, EVENT_HEAD_ROOM), "\"dur\":");
+        buffer_commit(out, WRITE_LITERAL(write_time(end, mark->end_ns - mark->time_ns), ","));
     } else if (mark->shape == SHAPE_INSTANT) {
         ADD_LITERAL(out, "\"s\":\"t\",");
     }
@@ -218,7 +213,7 @@ static void add_arrow_end(struct canvas *self, const struct arrow *arrow, char p
     /* "bp":"e" binds to the slice around this moment, not to the next one. */
     ADD_LITERAL(out, "\"bp\":\"e\",\"id\":");
     buffer_add_unsigned(out, arrow->id);
-    buffer_add_format(out, ",\"name\":\"%s\",\"cat\":\"systrace.flow\"}", arrow->name);
+    buffer_add_format(out, ",\"name\":\"%s\",\"cat\":\"" CATEGORY_DERIVED "flow\"}", arrow->name);
 }
 
 static void connect_ends(struct canvas *self, const struct arrow *arrow)

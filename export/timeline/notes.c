@@ -12,7 +12,6 @@
 _Static_assert(2 * (VALUE_DEPTH_LIMIT + 1) + 1 <= NOTE_DEPTH_LIMIT, "values must fit a canvas");
 
 static const struct span no_key = {0};
-static const char unfinished_mark[] = " <unfinished ...>";
 
 static void add(const struct notes *notes, struct note note)
 {
@@ -167,11 +166,7 @@ void note_stack(const struct notes *notes, const struct stack *stack)
 
 static void note_arguments(const struct notes *notes, const struct event *event, struct span list)
 {
-    const size_t mark_length = strlen(unfinished_mark);
-    if ((event->flags & EVENT_NO_RESULT) != 0 && list.length >= mark_length &&
-        memcmp(list.data + list.length - mark_length, unfinished_mark, mark_length) == 0) {
-        list.length -= mark_length;
-    }
+    list = without_unfinished_mark(event, list);
     if (list.length > 0) {
         open_group(notes, span_of("args"), NOTE_DICTIONARY);
         note_values(notes, &event->call, list);
@@ -191,7 +186,7 @@ static void note_halves(const struct notes *notes, const struct event *event,
     if ((event->flags & EVENT_NO_ENTRY) == 0) {
         half->length = 0;
         buffer_add(half, words->text.data, split);
-        buffer_add_string(half, unfinished_mark);
+        buffer_add_string(half, UNFINISHED_MARK);
         note_text(notes, "unfinished", buffer_span(half));
     }
     half->length = 0;

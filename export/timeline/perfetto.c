@@ -16,6 +16,7 @@ enum {
     INTERNED_BYTES_LIMIT = 8 << 20,
     /* A shorter string takes no more room than a reference to it. */
     SHORTEST_INTERNED_VALUE = 3,
+    SEEN_VALUE_COUNT = 1 << 15,
 };
 
 enum table { TABLE_CATEGORIES, TABLE_NAMES, TABLE_KEYS, TABLE_VALUES, TABLE_COUNT };
@@ -28,6 +29,7 @@ struct perfetto_canvas {
     size_t interned_count;
     size_t interned_bytes;
     struct buffer unsent_strings;
+    uint16_t seen_values[SEEN_VALUE_COUNT]; /* A part of each one's hash. */
     /* The dictionaries and arrays that are being encoded. */
     struct group {
         size_t start;
@@ -58,6 +60,19 @@ static uint64_t intern(struct perfetto_canvas *perfetto, enum table table, struc
         wire_close(unsent, start);
     }
     return (uintptr_t)entry->value;
+}
+
+/* Most long values come only once, and interning those would cost both time and room. */
+static bool is_worth_interning(struct perfetto_canvas *perfetto, struct span value)
+{
+    if (value.length < SHORTEST_INTERNED_VALUE) {
+        return false;
+    }
+    const uint64_t hash = hash_bytes(value.data, value.length);
+    uint16_t *seen = &perfetto->seen_values[hash % SEEN_VALUE_COUNT];
+    const bool was_seen = *seen == hash >> 48;
+    *seen = (uint16_t)(hash >> 48);
+    return was_seen;
 }
 
 static void forget_strings(struct perfetto_canvas *perfetto)
@@ -97,7 +112,7 @@ static void add_note(struct canvas *self, struct buffer *content, const struct n
     }
     switch (note->kind) {
     case NOTE_TEXT:
-        if (note->text.length < SHORTEST_INTERNED_VALUE) {
+        if (!is_worth_interning(perfetto, note->text)) {
             wire_add_text(content, ANNOTATION_STRING, note->text);
         } else {
             wire_add_unsigned(content, ANNOTATION_STRING_IID,
@@ -139,7 +154,7 @@ static inline size_t open_packet(struct perfetto_canvas *perfetto, int64_t time_
     end = wire_put_field(end, PACKET_TIMESTAMP, WIRE_VARINT,
                          (uint64_t)perfetto->origin_ns + (uint64_t)time_ns);
     end = wire_put_field(end, PACKET_SEQUENCE_ID, WIRE_VARINT, SEQUENCE_ID);
-    out->length = (size_t)(end - out->data);
+    buffer_commit(out, end);
     return start;
 }
 
@@ -265,7 +280,7 @@ static inline struct open_event open_event(struct perfetto_canvas *perfetto,
     places.event = (size_t)(end - out->data);
     end = wire_put_field(end, TRACK_EVENT_TYPE, WIRE_VARINT, type);
     end = wire_put_field(end, TRACK_EVENT_TRACK_UUID, WIRE_VARINT, track->id);
-    out->length = (size_t)(end - out->data);
+    buffer_commit(out, end);
     return places;
 }
 

@@ -16,7 +16,6 @@ struct call_facts {
     enum arrow_role arrow_role;
     bool is_exec;
     bool is_exit;
-    bool is_known;
 };
 
 struct timeline {
@@ -36,16 +35,23 @@ static struct timeline *timeline_of(struct sink *sink)
     return CONTAINER_OF(sink, struct timeline, sink);
 }
 
-static const struct call_facts *facts_of(struct timeline *timeline, const struct call *call)
+static inline const struct call_facts *facts_of(struct timeline *timeline, const struct call *call)
 {
-    struct call_facts *facts = &timeline->facts[call->abi][call_slot(call->number)];
-    const char *name = facts->is_known ? NULL : syscall_name(call->abi, call->number);
-    if (name != NULL) {
-        *facts = (struct call_facts){syscall_flags(call->abi, call->number), arrow_role_of(name),
-                                     strncmp(name, "execve", strlen("execve")) == 0,
-                                     strncmp(name, "exit", strlen("exit")) == 0, true};
+    return &timeline->facts[call->abi][call_slot(call->number)];
+}
+
+static void learn_facts(struct timeline *timeline)
+{
+    for (enum abi abi = 0; abi < ABI_COUNT; abi++) {
+        for (int32_t number = 0; number < SYSCALL_NUMBER_LIMIT; number++) {
+            const char *name = syscall_name(abi, number);
+            if (name != NULL) {
+                timeline->facts[abi][number] = (struct call_facts){
+                    syscall_flags(abi, number), arrow_role_of(name),
+                    starts_with(span_of(name), "execve"), starts_with(span_of(name), "exit")};
+            }
+        }
     }
-    return facts;
 }
 
 static void encode_call(void *context, struct buffer *out, const struct event *event,
@@ -359,7 +365,7 @@ static bool accept_event(struct sink *self, const struct event *event, struct er
 {
     struct timeline *timeline = timeline_of(self);
     struct scene *scene = &timeline->scene;
-    if (event->kind == EVENT_CALL_BEGIN || event->kind == EVENT_CALL_WITHDRAWN) {
+    if (event_is_half(event)) {
         return true;
     }
     const int64_t time_ns = later(0, bounded_time(event->time_ns) + timeline->trace_offset_ns);
@@ -461,13 +467,14 @@ struct sink *timeline_sink_create(struct canvas *canvas, const struct timeline_o
 {
     struct timeline *timeline = allocate(sizeof *timeline);
     timeline->sink = (struct sink){
-        .needs = NEED_ARGUMENTS | NEED_DESCRIPTORS | NEED_COMMANDS | NEED_HIDDEN,
+        .needs = NEED_ARGUMENTS | NEED_DESCRIPTORS | NEED_COMMANDS | NEED_HIDDEN | NEED_WORDS,
         .begin = begin,
         .accept = accept_event,
         .tick = tick,
         .finish = finish,
         .destroy = destroy,
     };
+    learn_facts(timeline);
     timeline->owned_output = owned_output;
     timeline->scene.canvas = canvas;
     timeline->scene.options = *options;

@@ -1,5 +1,6 @@
 #include "export/timeline/wire.h"
 
+#include "base/bytes.h"
 #include "base/escape.h"
 
 #include <endian.h>
@@ -21,18 +22,18 @@ void wire_add_double(struct buffer *out, uint32_t field, double value)
 
 static bool is_printable_ascii(struct span text)
 {
-    const uint64_t ones = UINT64_C(0x0101010101010101);
-    uint64_t outside = 0;
-    size_t index = 0;
-    for (uint64_t word = 0; index + sizeof word <= text.length; index += sizeof word) {
-        memcpy(&word, text.data + index, sizeof word);
-        /* A byte's top bit is set by a borrow if it is below space, and by a carry if it is DEL. */
-        outside |= word | (word - ones * ' ') | (word + ones);
+    if (text.length < BLOCK_BYTES) {
+        bool is_printable = true;
+        for (size_t index = 0; index < text.length; index++) {
+            is_printable &= text.data[index] >= ' ' && text.data[index] <= '~';
+        }
+        return is_printable;
     }
-    for (; index < text.length; index++) {
-        outside |= text.data[index] >= ' ' && text.data[index] <= '~' ? 0 : 0x80U;
+    byte_marks outside = mark_unprintable(load_block(span_end(text) - BLOCK_BYTES));
+    for (size_t index = 0; index + BLOCK_BYTES < text.length; index += BLOCK_BYTES) {
+        outside |= mark_unprintable(load_block(text.data + index));
     }
-    return (outside & ones * 0x80) == 0;
+    return bits_of_marks(outside) == 0;
 }
 
 void wire_add_text(struct buffer *out, uint32_t field, struct span text)

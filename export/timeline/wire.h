@@ -25,7 +25,7 @@ static inline void wire_add_field(struct buffer *out, uint32_t field, enum wire_
                                   uint64_t value)
 {
     const char *end = wire_put_field(buffer_reserve(out, WIRE_FIELD_LIMIT), field, type, value);
-    out->length = (size_t)(end - out->data);
+    buffer_commit(out, end);
 }
 
 static inline void wire_add_unsigned(struct buffer *out, uint32_t field, uint64_t value)

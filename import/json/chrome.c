@@ -1,5 +1,6 @@
 #include "import/json/chrome.h"
 
+#include "formats/timeline_marks.h"
 #include "import/json/pairing.h"
 #include "import/reader.h"
 #include "import/text.h"
@@ -23,9 +24,6 @@ enum key {
 
 static const char *const keys[KEY_COUNT] = {"ph",  "name", "cat",  "ts", "dur", "tdur",
                                             "pid", "tid",  "args", "id", "id2"};
-
-/* systrace adds multiples of this to an id that is used again, to get a track of its own. */
-enum { GENERATION_STRIDE = 10000000 };
 
 static const int64_t whole_process = -1;
 
@@ -101,8 +99,8 @@ static void add_counters(struct chrome_trace *trace, struct record *record, stru
 static void fill_call(struct chrome_trace *trace, struct record *record, struct span args)
 {
     enum { INFO, RESULT, ERROR, NEVER_RETURNED, DURATION_NS, STACK, FACT_COUNT };
-    static const char *const fact_keys[FACT_COUNT] = {"info",           "ret",         "errno",
-                                                      "never_returned", "duration_ns", "stack"};
+    static const char *const fact_keys[FACT_COUNT] = {
+        NOTE_KEY_INFO, "ret", "errno", NOTE_KEY_NEVER_RETURNED, "duration_ns", "stack"};
     struct span facts[FACT_COUNT];
     json_get_each(args, fact_keys, FACT_COUNT, facts);
     record->kind = RECORD_CALL;
@@ -121,8 +119,8 @@ static void fill_call(struct chrome_trace *trace, struct record *record, struct 
     trace->stack.length = 0;
     json_add_lines(&trace->stack, facts[STACK]);
     record->stack = buffer_span(&trace->stack);
-    record->pid %= GENERATION_STRIDE;
-    record->tid %= GENERATION_STRIDE;
+    record->pid %= REUSED_ID_STEP;
+    record->tid %= REUSED_ID_STEP;
 }
 
 static uint64_t async_track_of(const struct span values[], const struct record *record)
@@ -154,8 +152,8 @@ static void add_slice(struct chrome_trace *trace, char phase, const struct span 
     if (strchr("benSF", phase) != NULL) {
         record->async_track = async_track_of(values, record);
     }
-    if (span_equals(record->category, "syscall") ||
-        span_equals(record->category, "failed_syscall")) {
+    if (span_equals(record->category, CATEGORY_CALL) ||
+        span_equals(record->category, CATEGORY_FAILED_CALL)) {
         fill_call(trace, record, values[ARGS]);
     } else if (trace->wants_text) {
         trace->text.length = 0;
@@ -183,7 +181,7 @@ static bool add_event(struct chrome_trace *trace, struct span object, uint64_t l
     }
     /* Flows, samples, snapshots and systrace's own decoration are neither calls nor zones. */
     if (strchr("XBEbenSFiIRC", phase.data[0]) == NULL ||
-        starts_with(record.category, "systrace.")) {
+        starts_with(record.category, CATEGORY_DERIVED)) {
         return true;
     }
     if (!json_scaled(values[TIME], 3, &record.time_ns) || !is_record_time(record.time_ns)) {

@@ -60,7 +60,7 @@ static bool ends_plainly(struct span text)
     return take_prefix(&tail, "= ") && take_digits(&tail, &result) && result == count;
 }
 
-bool find_echo(struct span text, struct echo *echo)
+bool find_echo_in_write(struct span text, struct echo *echo)
 {
     struct span rest = text;
     struct value fd;

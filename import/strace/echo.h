@@ -6,7 +6,7 @@
  * The string says what to expect, so the count and the output can be told apart. */
 #pragma once
 
-#include "base/buffer.h"
+#include "import/strace/line.h"
 
 struct echo {
     struct span arguments; /* Of the call, and nothing more. */
@@ -15,5 +15,12 @@ struct echo {
     size_t owed_bytes;     /* How much output follows that newline. */
 };
 
-/* `text` is all that follows "write(". False if the output is not there. */
-bool find_echo(struct span text, struct echo *echo);
+/* `text` is all that follows "write(". */
+bool find_echo_in_write(struct span text, struct echo *echo);
+
+/* False if the output is not there. `line` is the call that `text` holds. */
+static inline bool find_echo(const struct log_line *line, struct span text, struct echo *echo)
+{
+    return !line->is_resumed && span_equals(line->name, "write") &&
+           find_echo_in_write(span_between(line->arguments.data, span_end(text)), echo);
+}

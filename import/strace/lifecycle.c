@@ -213,7 +213,8 @@ static void rename_thread(struct replay *replay, struct log_thread *thread, stru
     }
 }
 
-struct log_thread *lifecycle_thread(struct replay *replay, struct log_stream *stream)
+__attribute__((noinline)) static struct log_thread *settle_thread(struct replay *replay,
+                                                                  struct log_stream *stream)
 {
     const struct log_line *line = &stream->line;
     forget_surplus(replay);
@@ -241,6 +242,18 @@ struct log_thread *lifecycle_thread(struct replay *replay, struct log_stream *st
         rename_thread(replay, thread, line->comm);
     }
     return thread;
+}
+
+struct log_thread *lifecycle_thread(struct replay *replay, struct log_stream *stream)
+{
+    /* Most lines are of a thread that spoke lately, and leave nothing to settle. */
+    const struct log_line *line = &stream->line;
+    struct log_thread *thread = thread_if_recent(&replay->threads, line->tid);
+    const bool is_settled = thread != NULL && thread->phase == THREAD_RUNNING && line->tid != 0 &&
+                            line->tid != replay->first_tid_alias && line->comm.length == 0 &&
+                            replay->follows_children && replay->unborn.tid == 0 &&
+                            replay->threads.by_tid.count <= MOST_THREADS;
+    return is_settled ? thread : settle_thread(replay, stream);
 }
 
 static struct log_thread *find_exec_caller(struct replay *replay, const struct log_thread *leader)

@@ -120,6 +120,22 @@ static void take_bare_thread(struct span *text, size_t indent, struct log_line *
     *text = rest;
 }
 
+/* "1234  " of a file, with all its padding, in few steps. */
+static bool take_usual_thread(struct span *text, struct log_line *line)
+{
+    if (text->length < BLOCK_BYTES) {
+        return false;
+    }
+    const byte_block block = load_block(text->data);
+    const size_t digits = before_first_mark(block - '0' >= 10);
+    if (digits == 0 || digits > sizeof(uint64_t) || text->data[digits] != ' ') {
+        return false;
+    }
+    line->tid = (int32_t)value_of_digits(load_eight(text->data) << (64 - 8 * digits));
+    advance(text, digits + (size_t)__builtin_ctz(~(bits_of_marks(block == ' ') >> digits)));
+    return true;
+}
+
 static bool take_thread(struct span *text, struct log_line *line)
 {
     const size_t length = text->length;
@@ -158,7 +174,7 @@ static void take_extras(struct span *text, struct log_line *line)
 
 static bool take_line_prefix(struct span *text, struct log_line *line)
 {
-    if (!take_thread(text, line)) {
+    if (!take_usual_thread(text, line) && !take_thread(text, line)) {
         return false;
     }
     skip_blanks(text);
@@ -260,6 +276,9 @@ static bool split_at_plain_result(struct span text, struct log_line *line)
     struct span result = {text.data + length, text.length - length};
     if (!take_suffix(&before, " =") || !take_prefix(&result, " ") || !is_result(result)) {
         return false;
+    }
+    if (before.length >= BLOCK_BYTES) {
+        before.length -= after_last_mark(load_block(span_end(before) - BLOCK_BYTES) != ' ');
     }
     while (take_suffix(&before, " ")) {
     }
@@ -477,6 +496,6 @@ struct span without_colour(struct span text, struct buffer *storage)
         }
         at += at + 1 < end; /* The final letter. */
     }
-    storage->length = (size_t)(next - storage->data);
+    buffer_commit(storage, next);
     return buffer_span(storage);
 }

@@ -67,3 +67,10 @@ static inline bool line_has_prefix(const struct log_line *line)
 {
     return line->tid != 0 || line->clock != LINE_CLOCK_NONE;
 }
+
+/* Whether only its name can tell a call from the program's own output, such as "f(x) = 1". */
+static inline bool line_may_be_output(const struct log_line *line)
+{
+    return !line->is_resumed &&
+           (line->kind == LINE_INTERRUPTED || (!line_has_prefix(line) && line->duration_ns < 0));
+}

@@ -38,11 +38,13 @@ static bool read_log(struct input *input, const struct import_options *options, 
         survey.first_tid = member.tid;
     }
     struct log_stream stream = {.input = input};
+    struct parse_ahead *ahead = parse_ahead_start(input, &stream.parsed);
     struct replay replay;
     bool is_good = replay_begin(&replay, input->name, &survey, sink, error);
     while (is_good && log_stream_next(&stream)) {
         is_good = replay_line(&replay, &stream);
     }
+    parse_ahead_end(ahead);
     log_stream_free(&stream);
     buffer_free(&survey.command);
     return replay_finish(&replay);

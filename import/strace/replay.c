@@ -152,9 +152,8 @@ static void send_call(struct replay *replay, struct log_thread *thread, const st
 
 static bool resumes_open_call(const struct log_thread *thread, const struct log_line *line)
 {
-    const struct buffer *name = &thread->call.name;
-    return line->is_resumed && thread->call.is_open && name->length == line->name.length &&
-           memcmp(name->data, line->name.data, name->length) == 0;
+    return line->is_resumed && thread->call.is_open &&
+           spans_equal(buffer_span(&thread->call.name), line->name);
 }
 
 static void on_call(struct replay *replay, struct log_thread *thread,

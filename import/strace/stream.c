@@ -19,9 +19,7 @@ bool is_call_name(struct span name)
 void recognise_line(struct span text, struct log_line *line)
 {
     parse_log_line(text, line);
-    if (line_is_call(line) && !line->is_resumed &&
-        (line->kind == LINE_INTERRUPTED || (!line_has_prefix(line) && line->duration_ns < 0)) &&
-        !is_call_name(line->name)) {
+    if (line_is_call(line) && line_may_be_output(line) && !is_call_name(line->name)) {
         line->kind = LINE_UNKNOWN;
     }
     if (line->kind == LINE_UNKNOWN && !parse_embedded_line(text, line)) {
@@ -174,9 +172,7 @@ static void separate_output(struct log_stream *stream)
 {
     struct log_line *line = &stream->line;
     struct echo echo = {0};
-    const bool has_echo =
-        !line->is_resumed && span_equals(line->name, "write") &&
-        find_echo(span_between(line->arguments.data, span_end(stream->text)), &echo);
+    const bool has_echo = find_echo(line, stream->text, &echo);
     if (has_echo) {
         parse_call_tail(echo.rest, line);
         line->kind = echo.ends_line ? LINE_INTERRUPTED : line->kind;
@@ -212,7 +208,7 @@ static void read_stack(struct log_stream *stream)
     stream->line.stack = frame_reader_finish(&stream->frames);
 }
 
-static void settle_time(struct log_stream *stream)
+static inline void settle_time(struct log_stream *stream)
 {
     struct log_line *line = &stream->line;
     if (line->clock == LINE_CLOCK_OF_DAY) {
@@ -262,7 +258,15 @@ static bool is_cut_in_result(const struct log_stream *stream)
            stream->has_durations && !starts_with(line->result, "?");
 }
 
-bool log_stream_next(struct log_stream *stream)
+static inline void settle_line(struct log_stream *stream)
+{
+    struct log_line *line = &stream->line;
+    stream->has_durations |= line->duration_ns >= 0;
+    line->tid = line->tid != 0 ? line->tid : stream->default_tid;
+    settle_time(stream);
+}
+
+__attribute__((noinline)) static bool read_any_line(struct log_stream *stream)
 {
     struct log_line *line = &stream->line;
     while (read_text(stream)) {
@@ -279,14 +283,22 @@ bool log_stream_next(struct log_stream *stream)
             separate_output(stream);
         }
         if (line->kind != LINE_UNKNOWN) {
-            stream->has_durations |= line->duration_ns >= 0;
-            line->tid = line->tid != 0 ? line->tid : stream->default_tid;
-            settle_time(stream);
+            settle_line(stream);
             read_stack(stream);
             return true;
         }
     }
     return false;
+}
+
+bool log_stream_next(struct log_stream *stream)
+{
+    if (stream->has_spare_line ||
+        !take_parsed_line(&stream->parsed, stream->input, &stream->text, &stream->line)) {
+        return read_any_line(stream);
+    }
+    settle_line(stream);
+    return true;
 }
 
 struct span log_stream_peek(struct log_stream *stream, size_t length)

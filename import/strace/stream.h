@@ -5,7 +5,7 @@
 #include "base/units.h"
 #include "import/input.h"
 #include "import/strace/frames.h"
-#include "import/strace/line.h"
+#include "import/strace/parse_ahead.h"
 
 #define NS_PER_DAY (86400 * NS_PER_S)
 
@@ -26,6 +26,7 @@ struct log_stream {
     struct buffer plain; /* `text`, if it had colour. */
     struct buffer kept;  /* What `line` points to, once the input has moved on. */
     struct frame_reader frames;
+    struct parsed_lines parsed;
 };
 
 /* False at the end. */

@@ -50,10 +50,16 @@ struct thread_table {
 void thread_table_init(struct thread_table *table);
 void thread_table_free(struct thread_table *table);
 
+static inline struct log_thread *thread_if_recent(const struct thread_table *table, int32_t tid)
+{
+    struct log_thread *recent = table->recent[(uint32_t)tid % RECENT_THREAD_COUNT];
+    return recent != NULL && recent->tid == tid ? recent : NULL;
+}
+
 static inline struct log_thread *thread_find(struct thread_table *table, int32_t tid)
 {
     struct log_thread **recent = &table->recent[(uint32_t)tid % RECENT_THREAD_COUNT];
-    if (*recent == NULL || (*recent)->tid != tid) {
+    if (thread_if_recent(table, tid) == NULL) {
         *recent = id_map_get(&table->by_tid, (uint32_t)tid);
     }
     return *recent;

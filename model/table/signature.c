@@ -2,7 +2,7 @@
 
 #include "model/table/notation.h"
 
-enum { CHOICE_DEPTH_LIMIT = 8 };
+enum { CHOICE_DEPTH_LIMIT = 8, RECENT_SIGNATURE_COUNT = 128 };
 
 static const struct member unknown_members[] = {RAW5, HEX(arg5), NOTHING};
 
@@ -30,7 +30,8 @@ void signature_add(struct signature *signature, const struct member *member, enu
     }
 }
 
-void signature_of(const struct call *call, struct signature *out)
+/* Returns whether it is the same for every call of this number. */
+static bool work_out(const struct call *call, struct signature *out)
 {
     const struct syscall_row *row = syscall_rows[call->abi][call_slot(call->number)];
     const uint32_t flags = row != NULL ? row->flags : 0;
@@ -41,9 +42,11 @@ void signature_of(const struct call *call, struct signature *out)
     const struct member *resumed[CHOICE_DEPTH_LIMIT];
     size_t depth = 0;
     uint32_t next_register = 0;
+    bool is_fixed = true;
     for (const struct member *member = row != NULL ? row->members : unknown_members;;) {
         if (member->kind == MEMBER_CHOICE) {
             const struct choice *choice = member->choice;
+            is_fixed &= choice->index == CHOSEN_BY_ABI;
             resumed[depth++] = member + 1;
             member = choice_members(choice, choice->index == CHOSEN_BY_ABI
                                                 ? (uint32_t)call->abi
@@ -53,7 +56,23 @@ void signature_of(const struct call *call, struct signature *out)
         } else if (depth > 0) {
             member = resumed[--depth];
         } else {
-            return;
+            return is_fixed;
         }
     }
+}
+
+void signature_of(const struct call *call, struct signature *out)
+{
+    /* Printing a call asks several times, and most calls have only one answer. */
+    static _Thread_local struct known_signature {
+        uint32_t key;
+        struct signature signature;
+    } recent[RECENT_SIGNATURE_COUNT];
+    const uint32_t key =
+        1 + (uint32_t)call->abi * (SYSCALL_NUMBER_LIMIT + 1) + call_slot(call->number);
+    struct known_signature *known = &recent[key % RECENT_SIGNATURE_COUNT];
+    if (known->key != key) {
+        known->key = work_out(call, &known->signature) ? key : 0;
+    }
+    *out = known->signature;
 }

@@ -1,3 +1,4 @@
+#include "base/bytes.h"
 #include "base/escape.h"
 #include "base/map.h"
 #include "base/output.h"
@@ -26,6 +27,43 @@ UNIT_TEST(numbers_read_as_printf_writes_them)
         ck_assert_str_eq(buffer_string(&text), expected);
     }
     buffer_free(&text);
+}
+
+UNIT_TEST(numbers_are_right_beside_each_power_of_ten)
+{
+    struct buffer text = {0};
+    uint64_t power = 1;
+    for (int exponent = 0; exponent < 20; exponent++, power *= 10) {
+        for (uint64_t value = power - 1; value <= power + 1; value++) {
+            char expected[80];
+            snprintf(expected, sizeof expected, "%" PRIu64 "%020" PRIu64, value, value);
+            text.length = 0;
+            buffer_add_unsigned(&text, value);
+            buffer_add_padded(&text, value, 20);
+            ck_assert_str_eq(buffer_string(&text), expected);
+        }
+    }
+    buffer_free(&text);
+}
+
+UNIT_TEST(wide_steps_see_each_byte_at_each_place)
+{
+    for (size_t length = 1; length <= 40; length++) {
+        char *text = memset(malloc(length), 'a', length);
+        char *copy = malloc(length);
+        const uint64_t plain_hash = hash_bytes(text, length);
+        for (size_t place = 0; place < length; text[place++] = 'a') {
+            for (const char *special = "\"\\\037\177\200"; *special != '\0'; special++) {
+                text[place] = *special;
+                ck_assert_uint_ne(hash_bytes(text, length), plain_hash);
+                const size_t copied = copy_unescaped(copy, text, length);
+                ck_assert_uint_eq(copied, length < sizeof(uint64_t) ? 0 : place);
+                ck_assert_mem_eq(copy, text, copied);
+            }
+        }
+        free(text);
+        free(copy);
+    }
 }
 
 UNIT_TEST(a_map_agrees_with_an_array)

@@ -1,4 +1,4 @@
-/* Looks at several bytes in one step, where a loop over them would be the readers' main cost. */
+/* Looks at several bytes in one step, where a loop over them would be the main cost. */
 #pragma once
 
 #include <stddef.h>
@@ -68,4 +68,32 @@ static inline size_t before_first_mark(byte_marks marks)
 static inline size_t after_last_mark(byte_marks marks)
 {
     return (size_t)__builtin_clz(bits_of_marks(marks) << BLOCK_BYTES | 1U << (BLOCK_BYTES - 1));
+}
+
+static inline byte_marks mark_unprintable(byte_block block)
+{
+    return block - ' ' > '~' - ' ';
+}
+
+/* Copies the start of `text` that stands for itself between quotes, in C and in JSON alike, and
+ * returns its length. It copies nothing of a very short text, and may copy more than it counts. */
+static inline size_t copy_unescaped(char *out, const char *text, size_t length)
+{
+    size_t done = 0;
+    while (done < length && length >= sizeof(uint64_t)) {
+        /* The last step overlaps the one before it, so as not to read past the end. */
+        const size_t first = length - done < sizeof(uint64_t) ? length - sizeof(uint64_t) : done;
+        const size_t second = length - first < BLOCK_BYTES ? length - sizeof(uint64_t) : first + 8;
+        const uint64_t words[] = {load_eight(text + first), load_eight(text + second)};
+        const byte_block block = load_block((const char *)words);
+        memcpy(out + first, &words[0], sizeof *words);
+        memcpy(out + second, &words[1], sizeof *words);
+        const size_t plain =
+            before_first_mark(mark_unprintable(block) | (block == '"') | (block == '\\'));
+        if (plain < BLOCK_BYTES) {
+            return plain < 8 ? first + plain : second + plain - 8;
+        }
+        done = second + 8;
+    }
+    return done;
 }
