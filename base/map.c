@@ -80,6 +80,16 @@ void *id_map_put(struct id_map *map, uint64_t key, void *value)
     return previous;
 }
 
+void *id_map_enter(struct id_map *map, uint64_t key, size_t size)
+{
+    void *value = id_map_get(map, key);
+    if (value == NULL) {
+        value = allocate(size);
+        id_map_put(map, key, value);
+    }
+    return value;
+}
+
 void *id_map_remove(struct id_map *map, uint64_t key)
 {
     void *value = id_map_get(map, key);

@@ -13,6 +13,8 @@ struct id_map {
 };
 
 void *id_map_get(const struct id_map *map, uint64_t key);
+/* Finds the value, or adds a zeroed one of `size` bytes. */
+void *id_map_enter(struct id_map *map, uint64_t key, size_t size);
 /* Both return the value that was there, or NULL. */
 void *id_map_put(struct id_map *map, uint64_t key, void *value);
 void *id_map_remove(struct id_map *map, uint64_t key);

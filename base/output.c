@@ -74,6 +74,16 @@ struct output *output_open(const char *path, enum output_mode mode, struct error
     return output;
 }
 
+struct output *output_to_stdout(void)
+{
+    return output_from_fd(STDOUT_FILENO, "standard output");
+}
+
+struct output *output_replacing(const char *path, struct error *error)
+{
+    return path != NULL ? output_open(path, OUTPUT_REPLACE, error) : output_to_stdout();
+}
+
 struct output *output_to_command(const char *command, struct error *error)
 {
     int ends[2];

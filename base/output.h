@@ -34,6 +34,9 @@ struct output {
 struct output *output_open(const char *path, enum output_mode mode, struct error *error);
 /* The descriptor stays open after output_close(). */
 struct output *output_from_fd(int fd, const char *name);
+struct output *output_to_stdout(void);
+/* With OUTPUT_REPLACE; or standard output, if `path` is NULL. */
+struct output *output_replacing(const char *path, struct error *error);
 /* Runs `sh -c command`; output_close() waits for it. */
 struct output *output_to_command(const char *command, struct error *error);
 

@@ -27,9 +27,6 @@ struct command {
     enum command_status (*run)(const struct invocation *invocation, struct error *error);
 };
 
-/* Where a subcommand's result goes: the file of -o, replaced once it is whole, or else stdout. */
-struct output *open_command_output(const struct invocation *invocation, struct error *error);
-
 extern const struct command report_command;
 extern const struct command export_command;
 extern const struct command timers_command;

@@ -42,8 +42,13 @@ static void offer_choices(const struct answer *answer, const char *choices)
 
 static void offer_calls(const struct answer *answer)
 {
-    offer_choices(answer, "%file|%desc|%net|%process|%memory|%signal|%ipc|%creds|%clock|%pure|"
-                          "%stat|%lstat|%fstat|%%stat|%statfs|%fstatfs|%%statfs|all|none");
+    const char *class = NULL;
+    for (size_t index = 0; (class = syscall_class_name_at(index)) != NULL; index++) {
+        if (class[0] == '%') {
+            offer(answer, "", span_of(class), "", "");
+        }
+    }
+    offer_choices(answer, "all|none");
     for (int32_t number = 0; number < SYSCALL_NUMBER_LIMIT; number++) {
         const char *name = syscall_name(ABI_X86_64, number);
         if (name != NULL) {
@@ -181,7 +186,7 @@ bool print_completions(char *const *words, size_t count)
     static struct option_table table;
     const struct command *command = count > 1 ? find_command(words[0]) : NULL;
     add_command_options(&table, command);
-    struct output *output = output_from_fd(STDOUT_FILENO, "standard output");
+    struct output *output = output_to_stdout();
     struct answer answer = {.out = &output->pending, .word = count > 0 ? words[count - 1] : ""};
     complete(&answer, &table, command, words, count > 0 ? count - 1 : 0);
     struct error error;

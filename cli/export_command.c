@@ -31,15 +31,10 @@ const struct export_format jsonl_export = {"jsonl", NULL, false, open_jsonl};
 
 static bool set_format(const char *value, struct error *error)
 {
-    for (const struct export_format *const *known = export_formats; *known != NULL; known++) {
-        if (strcmp((*known)->name, value) == 0) {
-            format = *known;
-            return true;
-        }
-    }
     size_t index = 0;
-    return parse_choice(value, FORMAT_NAMES, &index, error) &&
-           fail(error, "this build cannot write %s", value);
+    const bool is_known = parse_choice(value, FORMAT_NAMES, &index, error);
+    format = export_formats[index];
+    return is_known;
 }
 
 static const struct option_spec options[] = {
@@ -76,7 +71,7 @@ static enum command_status run(const struct invocation *invocation, struct error
         return STATUS_ERROR;
     }
     warn_of_other_formats_options();
-    struct output *output = open_command_output(invocation, error);
+    struct output *output = output_replacing(invocation->output_path, error);
     struct sink *sink = output != NULL ? open_sink(output, error) : NULL;
     enum command_status status = STATUS_ERROR;
     if (sink != NULL) {

@@ -2,8 +2,6 @@
 
 #include "cli/command.h"
 
-#include <unistd.h>
-
 static enum errand errand;
 static const char *output_path;
 
@@ -32,11 +30,4 @@ enum errand chosen_errand(void)
 const char *chosen_output_path(void)
 {
     return output_path;
-}
-
-struct output *open_command_output(const struct invocation *invocation, struct error *error)
-{
-    return invocation->output_path != NULL
-               ? output_open(invocation->output_path, OUTPUT_REPLACE, error)
-               : output_from_fd(STDOUT_FILENO, "standard output");
 }

@@ -1,6 +1,7 @@
 #include "cli/kernel_trace_source.h"
 
 #include "analysis/timers/kernel_timers.h"
+#include "base/temporary.h"
 #include "import/kernel_trace.h"
 #include "import/text.h"
 
@@ -84,25 +85,22 @@ static bool copy_fired_timers(struct input *input, const struct kernel_timers *f
 static bool filter_through_copy(struct input *input, struct kernel_timers *timers,
                                 struct output *filtered, struct error *error)
 {
-    const char *folder = getenv("TMPDIR");
-    struct buffer path = {0};
-    buffer_add_format(&path, "%s/systrace-XXXXXX", folder != NULL && *folder ? folder : "/tmp");
-    const char *name = buffer_string(&path);
-    const int fd = mkostemp(path.data, O_CLOEXEC);
-    bool is_good = fd >= 0 || fail_errno(error, "cannot keep a copy of the trace in %s", name);
-    if (is_good) {
-        unlink(name);
-        struct output *copy = output_from_fd(fd, name);
-        is_good = count_timers(input, timers, copy, error) && output_flush(copy, error);
-        output_abandon(copy);
-        lseek(fd, 0, SEEK_SET);
-        if (is_good) {
-            is_good = copy_fired_timers(input_from_fd(fd, name, NULL), timers, filtered, error);
-        } else {
-            close(fd);
-        }
+    char *path = NULL;
+    const int fd = open_temporary_file(&path, error);
+    if (fd < 0) {
+        return false;
     }
-    buffer_free(&path);
+    unlink(path);
+    struct output *copy = output_from_fd(fd, path);
+    bool is_good = count_timers(input, timers, copy, error) && output_flush(copy, error);
+    output_abandon(copy);
+    lseek(fd, 0, SEEK_SET);
+    if (is_good) {
+        is_good = copy_fired_timers(input_from_fd(fd, path, NULL), timers, filtered, error);
+    } else {
+        close(fd);
+    }
+    free(path);
     return is_good;
 }
 

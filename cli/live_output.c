@@ -12,13 +12,7 @@ static bool is_live;
 static int64_t interval_ns = NS_PER_S;
 static bool has_interval;
 
-static bool set_live(const char *value, struct error *error)
-{
-    (void)value;
-    (void)error;
-    is_live = true;
-    return true;
-}
+OPTION_ACTION(set_live, is_live = true)
 
 static bool set_interval(const char *value, struct error *error)
 {

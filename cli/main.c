@@ -45,7 +45,7 @@ static int give_up(const struct command *command, const struct error *error)
 
 static int run_errand(const struct command *command, const struct option_table *table)
 {
-    struct output *output = output_from_fd(STDOUT_FILENO, "standard output");
+    struct output *output = output_to_stdout();
     if (chosen_errand() == ERRAND_HELP) {
         write_help(&output->pending, command, table);
     } else {

@@ -43,11 +43,7 @@ static bool set_string_limit(const char *value, struct error *error)
 static bool parse_complement(const char *value, struct call_set *calls, struct error *error)
 {
     const bool is_good = call_set_parse(value, calls, error);
-    for (size_t abi = 0; abi < ABI_COUNT; abi++) {
-        for (size_t slot = 0; slot < COUNT_OF(calls->members[abi]); slot++) {
-            calls->members[abi][slot] = !calls->members[abi][slot];
-        }
-    }
+    call_set_invert(calls);
     return is_good;
 }
 

@@ -6,12 +6,7 @@
 
 static const char *recording_path;
 
-static bool set_path(const char *value, struct error *error)
-{
-    (void)error;
-    recording_path = value;
-    return true;
-}
+OPTION_ACTION(set_path, recording_path = value)
 
 static const struct option_spec options[] = {
     {0, "record", "FILE", "save a recording that every subcommand reads", set_path, false},

@@ -3,6 +3,7 @@
 
 #include "analysis/report_sink.h"
 #include "base/memory.h"
+#include "cli/ranking_options.h"
 #include "export/columns.h"
 #include "export/report.h"
 #include "import/input.h"
@@ -11,14 +12,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { DEFAULT_TABLE_ROWS = 10, ZONES_FILE_LIMIT = 16 * 1024 * 1024 };
+enum { ZONES_FILE_LIMIT = 16 * 1024 * 1024 };
 
 static struct {
     size_t grouping;
     size_t sort_key;
-    size_t format;
-    uint64_t top;
-    bool has_top;
+
     bool shows_tail;
     bool shows_histograms;
     ARRAY_OF(const char *) words;
@@ -43,32 +42,8 @@ static bool set_sort_key(const char *value, struct error *error)
     return parse_choice(value, REPORT_KEY_NAMES, &settings.sort_key, error);
 }
 
-static bool set_format(const char *value, struct error *error)
-{
-    return parse_choice(value, REPORT_FORMAT_NAMES, &settings.format, error);
-}
-
-static bool set_top(const char *value, struct error *error)
-{
-    settings.has_top = true;
-    return parse_count(value, 0, UINT32_MAX, &settings.top, error);
-}
-
-static bool set_tail(const char *value, struct error *error)
-{
-    (void)value;
-    (void)error;
-    settings.shows_tail = true;
-    return true;
-}
-
-static bool set_histogram(const char *value, struct error *error)
-{
-    (void)value;
-    (void)error;
-    settings.shows_histograms = true;
-    return true;
-}
+OPTION_ACTION(set_tail, settings.shows_tail = true)
+OPTION_ACTION(set_histogram, settings.shows_histograms = true)
 
 static bool add_words(const char *value, struct error *error)
 {
@@ -123,13 +98,14 @@ static bool add_words_from_file(const char *path, struct error *error)
 static const struct option_spec options[] = {
     {0, "by", REPORT_GROUPING_NAMES, "what a row groups (default: call)", set_grouping, false},
     {0, "sort", REPORT_KEY_NAMES, "the column to sort by (default: total)", set_sort_key, false},
-    {0, "top", "N", "show N rows; 0 for all (default: 10 in a table)", set_top, false},
+    {0, "top", "N", "show N rows; 0 for all (default: 10 in a table)", set_ranking_top, false},
     {0, "tail", NULL, "add each row's slowest 25% and 10%", set_tail, false},
     {0, "histogram", NULL, "draw each row's latencies", set_histogram, false},
     {0, "zones", "WORD,...", "keep the rows whose name contains a word", add_words, false},
     {0, "zones-json", "FILE", "read those words from {\"zone\": [\"a\", \"b\"]}",
      add_words_from_file, false},
-    {0, "format", REPORT_FORMAT_NAMES, "the output's format (default: table)", set_format, false},
+    {0, "format", REPORT_FORMAT_NAMES, "the output's format (default: table)", set_ranking_format,
+     false},
 };
 
 static const struct option_group group = {"Report", options, COUNT_OF(options)};
@@ -165,24 +141,22 @@ static void write_report(struct output *output, const struct report *report)
         [REPORT_JSON] = report_write_json,
         [REPORT_MARKDOWN] = report_write_markdown,
     };
-    const bool is_for_eye = settings.format == REPORT_TABLE || settings.format == REPORT_MARKDOWN;
+
     const struct report_style style = {
-        .top = !settings.has_top && is_for_eye ? DEFAULT_TABLE_ROWS : settings.top,
+        .top = chosen_ranking_top(),
         .shows_tail = settings.shows_tail,
         .shows_histograms = settings.shows_histograms,
         .width = columns_of_terminal(output->fd),
     };
     struct ranking ranking = ranking_of(report, (enum report_key)settings.sort_key);
     explain_what_is_missing(&ranking);
-    writers[settings.format](output, &ranking, &style);
+    writers[chosen_ranking_format()](output, &ranking, &style);
     ranking_free(&ranking);
 }
 
 static enum command_status run(const struct invocation *invocation, struct error *error)
 {
-    struct output *output = invocation->output_path != NULL
-                                ? output_open(invocation->output_path, OUTPUT_REPLACE, error)
-                                : output_from_fd(STDOUT_FILENO, "standard output");
+    struct output *output = output_replacing(invocation->output_path, error);
     if (output == NULL) {
         return STATUS_ERROR;
     }

@@ -4,6 +4,7 @@
 #include "cli/kernel_trace_source.h"
 #include "cli/messages.h"
 #include "cli/parser.h"
+#include "cli/ranking_options.h"
 #include "cli/source.h"
 #include "export/columns.h"
 #include "export/timers_table.h"
@@ -12,41 +13,23 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { DEFAULT_TOP = 10, HEAD_SIZE = 64 * 1024 };
+enum { HEAD_SIZE = 64 * 1024 };
 
-static struct {
-    enum report_format format;
-    bool has_top;
-    uint64_t top;
-    const char *filtered_path;
-} settings;
-
-static bool set_top(const char *value, struct error *error)
-{
-    settings.has_top = true;
-    return parse_count(value, 0, UINT32_MAX, &settings.top, error);
-}
+static const char *filtered_path;
 
 static bool set_filtered(const char *value, struct error *error)
 {
-    settings.filtered_path = value;
+    filtered_path = value;
     return value[0] != '\0' || fail(error, "the file's name is empty");
 }
 
-static bool set_format(const char *value, struct error *error)
-{
-    size_t index = 0;
-    const bool is_known = parse_choice(value, REPORT_FORMAT_NAMES, &index, error);
-    settings.format = (enum report_format)index;
-    return is_known;
-}
-
 static const struct option_spec options[] = {
-    {0, "top", "N", "show the N rows that fired most; 0 shows all, with whole stacks", set_top,
-     false},
+    {0, "top", "N", "show the N rows that fired most; 0 shows all, with whole stacks",
+     set_ranking_top, false},
     {0, "filtered", "FILE", "write the kernel trace again, less the timers that did not fire",
      set_filtered, false},
-    {0, "format", REPORT_FORMAT_NAMES, "the output's format (default: table)", set_format, false},
+    {0, "format", REPORT_FORMAT_NAMES, "the output's format (default: table)", set_ranking_format,
+     false},
 };
 
 static const struct option_group group = {"Timers", options, COUNT_OF(options)};
@@ -113,11 +96,9 @@ static enum command_status read_files(struct job *job, struct source source, str
 /* Keeps an earlier message in `error` unless it fails. */
 static bool write_results(struct job *job, struct error *error)
 {
-    const bool is_for_the_eye =
-        settings.format == REPORT_TABLE || settings.format == REPORT_MARKDOWN;
-    const size_t top = settings.has_top ? settings.top : is_for_the_eye ? DEFAULT_TOP : 0;
+
     timer_tally_rank(&job->tally);
-    timers_write(&job->output->pending, &job->tally, settings.format, top,
+    timers_write(&job->output->pending, &job->tally, chosen_ranking_format(), chosen_ranking_top(),
                  columns_of_terminal(job->output->fd));
     struct output *filtered = job->filtered;
     struct output *output = job->output;
@@ -146,7 +127,7 @@ static enum command_status run_job(struct job *job, struct source source, struct
 
 static bool open_filtered(struct job *job, struct source source, struct error *error)
 {
-    const char *path = settings.filtered_path;
+    const char *path = filtered_path;
     if (path == NULL) {
         return true;
     }
@@ -158,8 +139,7 @@ static bool open_filtered(struct job *job, struct source source, struct error *e
     if (!source_check(&source, error)) {
         return fail(error, "--filtered %s would overwrite an input", path);
     }
-    job->filtered = strcmp(path, "-") == 0 ? output_from_fd(STDOUT_FILENO, "standard output")
-                                           : output_open(path, OUTPUT_REPLACE, error);
+    job->filtered = output_replacing(strcmp(path, "-") == 0 ? NULL : path, error);
     return job->filtered != NULL;
 }
 
@@ -169,7 +149,7 @@ static enum command_status run(const struct invocation *invocation, struct error
     if (!source_check(&source, error)) {
         return STATUS_ERROR;
     }
-    struct job job = {.output = open_command_output(invocation, error)};
+    struct job job = {.output = output_replacing(invocation->output_path, error)};
     enum command_status status = STATUS_ERROR;
     if (job.output != NULL && open_filtered(&job, source, error)) {
         job.sink = timer_sink_create(&job.tally);

@@ -2,6 +2,8 @@
 
 #include "base/escape.h"
 
+#include <inttypes.h>
+
 static void add_offset(struct buffer *out, const char *prefix, uint64_t offset)
 {
     buffer_add_string(out, prefix);
@@ -59,5 +61,20 @@ void decode_frame_name(struct buffer *out, const struct frame *frame)
         add_offset(out, "+0x", frame->module_offset);
     } else {
         add_offset(out, "0x", frame->module_offset);
+    }
+}
+
+void decode_frame_place(struct buffer *out, const struct frame *frame)
+{
+    decode_frame_name(out, frame);
+    const bool is_in_function = frame->function != NULL && frame->module != NULL;
+    if (is_in_function) {
+        add_offset(out, "+0x", frame->function_offset);
+    }
+    if (frame->source_file != NULL) {
+        buffer_add_format(out, " (%s:%" PRIu32 ")", basename(frame->source_file),
+                          frame->source_line);
+    } else if (is_in_function) {
+        buffer_add_format(out, " (%s)", basename(frame->module));
     }
 }

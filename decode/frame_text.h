@@ -13,3 +13,5 @@ void decode_stack(struct buffer *out, const struct stack *stack);
 /* The short form, for tables and graphs: "main", or "prog+0x1189" with no symbol. These are the
  * program's own bytes: the caller escapes them. */
 void decode_frame_name(struct buffer *out, const struct frame *frame);
+/* The same, and where it is: "main+0x1a (prog)", or "main+0x1a (prog.c:12)". */
+void decode_frame_place(struct buffer *out, const struct frame *frame);

@@ -5,6 +5,7 @@
 #include "decode/value_json.h"
 #include "export/text_annotations.h"
 #include "export/text_lines.h"
+#include "model/command_line.h"
 #include "model/constants.h"
 
 #include <math.h>
@@ -257,12 +258,10 @@ static bool begin(struct sink *sink, const struct trace_info *info, struct error
     buffer_add_format(out, "{\"type\":\"header\",\"schema\":%d,\"start_unix_ns\":\"", SCHEMA);
     buffer_add_signed(out, info->start_unix_ns);
     buffer_add_string(out, "\",\"command\":[");
-    for (size_t start = 0; start < info->command.length;) {
-        const char *word = info->command.data + start;
-        const size_t length = strnlen(word, info->command.length - start);
-        buffer_add_repeated(out, ',', start > 0);
-        escape_json_bytes(out, (struct span){word, length});
-        start += length + 1;
+    const char *separator = "";
+    for (struct span rest = info->command, word; command_next_word(&rest, &word); separator = ",") {
+        buffer_add_string(out, separator);
+        escape_json_bytes(out, word);
     }
     buffer_add_string(out, "]}\n");
     return output_step(output, error);

@@ -84,20 +84,9 @@ static void add_name(struct page *page, struct table *table, const struct report
 static void add_frames(struct page *page, struct table *table, const struct stack *stack)
 {
     for (size_t index = 0; stack != NULL && index < stack->frame_count; index++) {
-        const struct frame *frame = &stack->frames[index];
-        struct buffer *line = &page->scratch;
-        line->length = 0;
-        decode_frame_name(line, frame);
-        if (frame->function != NULL) {
-            buffer_add_format(line, "+0x%" PRIx64, frame->function_offset);
-        }
-        if (frame->source_file != NULL) {
-            buffer_add_format(line, " (%s:%" PRIu32 ")", basename(frame->source_file),
-                              frame->source_line);
-        } else if (frame->function != NULL && frame->module != NULL) {
-            buffer_add_format(line, " (%s)", basename(frame->module));
-        }
-        table_add_note(table, 4, buffer_span(line));
+        page->scratch.length = 0;
+        decode_frame_place(&page->scratch, &stack->frames[index]);
+        table_add_note(table, 4, buffer_span(&page->scratch));
     }
 }
 

@@ -180,15 +180,6 @@ void line_add_result(const struct line_writer *writer, struct buffer *out,
     buffer_add_char(out, '\n');
 }
 
-static void add_signal_name(struct buffer *out, int32_t number)
-{
-    if (signal_name(number) != NULL) {
-        buffer_add_string(out, signal_name(number));
-    } else {
-        buffer_add_signed(out, number);
-    }
-}
-
 static void add_signal(struct buffer *out, const struct event *event,
                        const struct decode_options *options)
 {

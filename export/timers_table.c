@@ -140,17 +140,6 @@ static void add_stack_cell(struct table *table, const struct timer_row *row)
 }
 
 /* With its line or offset, which is all that tells two calls in one function apart. */
-static void add_frame_note(struct buffer *note, const struct frame *frame)
-{
-    decode_frame_name(note, frame);
-    if (frame->source_file != NULL) {
-        buffer_add_format(note, " (%s:%" PRIu32 ")", basename(frame->source_file),
-                          frame->source_line);
-    } else if (frame->function != NULL && frame->module != NULL) {
-        buffer_add_format(note, "+0x%" PRIx64 " (%s)", frame->function_offset,
-                          basename(frame->module));
-    }
-}
 
 static void add_stack_notes(struct table *table, const struct timer_row *row, bool shows_all)
 {
@@ -158,7 +147,7 @@ static void add_stack_notes(struct table *table, const struct timer_row *row, bo
     const uint32_t count = frame_count_of(row);
     const uint32_t shown = shows_all || count <= TEXT_FRAME_LIMIT ? count : TEXT_FRAME_LIMIT - 1;
     for (uint32_t index = 0; index < shown; index++) {
-        add_frame_note(&note, &row->stack->frames[index]);
+        decode_frame_place(&note, &row->stack->frames[index]);
         table_add_note(table, FRAME_INDENT, buffer_span(&note));
         note.length = 0;
     }

@@ -102,14 +102,10 @@ static bool import_path(const char *path, struct string_map *groups,
     return (group != NULL && group->state == GROUP_READ) || import_file(path, options, sink, error);
 }
 
-struct path_list {
-    char **items;
-    size_t count;
-    size_t capacity;
-};
+typedef ARRAY_OF(char *) path_list;
 
 /* The name that was given to `strace -ff -o` stands for its files. */
-static void add_paths(struct path_list *list, const char *path)
+static void add_paths(path_list *list, const char *path)
 {
     const size_t count = list->count;
     if (strcmp(path, "-") != 0 && access(path, F_OK) != 0) {
@@ -139,7 +135,7 @@ static void add_paths(struct path_list *list, const char *path)
 bool import_files(const char *const paths[], size_t path_count,
                   const struct import_options *options, struct sink *sink, struct error *error)
 {
-    struct path_list list = {0};
+    path_list list = {0};
     struct string_map groups = {0};
     for (size_t index = 0; index < path_count; index++) {
         add_paths(&list, paths[index]);

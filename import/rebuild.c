@@ -14,7 +14,7 @@ struct printed_call {
     struct call_argument arguments[PRINTED_ARGUMENT_LIMIT];
 };
 
-uint64_t evaluate(const struct value *value)
+uint64_t value_as_register(const struct value *value)
 {
     if (value->kind != VALUE_WORD) {
         return value->integer;
@@ -145,7 +145,7 @@ static void split_arguments(struct printed_call *printed, struct call *call)
     struct span rest = call->text;
     size_t count = 0;
     for (; count < PRINTED_ARGUMENT_LIMIT && value_next(&rest, &printed->values[count]); count++) {
-        printed->values[count].integer = evaluate(&printed->values[count]);
+        printed->values[count].integer = value_as_register(&printed->values[count]);
         if (count < CALL_ARGUMENT_COUNT) {
             /* A command, such as fcntl's, decides the meaning of the arguments after it. */
             call->args[count] = printed->values[count].integer;

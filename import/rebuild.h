@@ -8,7 +8,7 @@
 void rebuild_arguments(struct call_builder *builder, struct call *call);
 
 /* The value of an integer, or of names and integers joined by "|". An unknown name counts as 0. */
-uint64_t evaluate(const struct value *value);
+uint64_t value_as_register(const struct value *value);
 
 /* Appends the bytes that a struct or an array stands for. False if its shape is not known. */
 bool rebuild_layout(struct buffer *out, const struct value *value, size_t word_size);

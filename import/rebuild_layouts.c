@@ -51,7 +51,7 @@ static void add_fields(struct buffer *out, const struct layout *layout, struct s
     for (struct value member; value_next(&members, &member);) {
         for (const struct field *field = layout->fields; field->name != NULL; field++) {
             if (span_equals(member.name, field->name)) {
-                const uint64_t bits = evaluate(&member);
+                const uint64_t bits = value_as_register(&member);
                 memcpy(out->data + start + field->offset, &bits, field->size);
             }
         }
@@ -63,7 +63,7 @@ static void add_words(struct buffer *out, struct span members, size_t word_size)
 {
     for (int index = 0; index < 2; index++) {
         struct value member;
-        const uint64_t bits = value_next(&members, &member) ? evaluate(&member) : 0;
+        const uint64_t bits = value_next(&members, &member) ? value_as_register(&member) : 0;
         buffer_add(out, &bits, word_size);
     }
 }
@@ -153,7 +153,7 @@ static bool add_struct(struct buffer *out, struct span members, size_t word_size
         add_words(out, first.body, word_size);
         add_words(out, value_next(&rest, &first) ? first.body : rest, word_size);
     } else if (span_equals(first.name, "sa_family")) {
-        add_socket_address(out, (uint16_t)evaluate(&first), rest);
+        add_socket_address(out, (uint16_t)value_as_register(&first), rest);
     } else if (starts_with(first.body, "WIF")) {
         add_wait_status(out, first.body);
     } else {

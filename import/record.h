@@ -64,8 +64,3 @@ struct record_sender {
 struct event record_event(struct record_sender *sender, const struct record *record);
 bool send_record(struct record_sender *sender, const struct record *record, struct error *error);
 void record_sender_free(struct record_sender *sender);
-
-/* Appends "name=", after a comma if need be, to a zone's arguments. */
-void add_argument_name(struct buffer *text, struct span name);
-/* Appends bytes as a quoted string in strace's syntax. */
-void add_quoted(struct buffer *text, struct span bytes);

@@ -82,10 +82,7 @@ static void track_open_call(struct reading *self, const struct event *event)
     const uint32_t tid = (uint32_t)event->tid;
     struct open_call *call = id_map_get(&self->open_calls, tid);
     if (event->kind == EVENT_CALL_BEGIN) {
-        if (call == NULL) {
-            call = allocate(sizeof *call);
-            id_map_put(&self->open_calls, tid, call);
-        }
+        call = call != NULL ? call : id_map_enter(&self->open_calls, tid, sizeof *call);
         call_copy_set(&call->copy, event);
         call->is_open = true;
     } else if (event->kind == EVENT_EXIT) {

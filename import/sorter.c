@@ -1,6 +1,8 @@
 #include "import/sorter.h"
 
 #include "base/output.h"
+#include "base/temporary.h"
+#include "formats/varint.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +14,7 @@ enum {
     READ_SIZE = 32 * 1024,
     NUMBER_COUNT = offsetof(struct record, name) / sizeof(uint64_t),
     SPAN_COUNT = (sizeof(struct record) - offsetof(struct record, name)) / sizeof(struct span),
-    LONGEST_VARINT = 10,
+
 };
 
 struct sorted_run {
@@ -22,42 +24,6 @@ struct sorted_run {
     size_t position;
     struct record current;
 };
-
-int open_temporary_file(char **path, struct error *error)
-{
-    const char *folder = getenv("TMPDIR");
-    folder = folder != NULL && *folder != '\0' ? folder : "/tmp";
-    struct buffer name = {0};
-    buffer_add_format(&name, "%s/systrace-XXXXXX", folder);
-    const int fd = mkostemp(name.data, O_CLOEXEC);
-    if (fd < 0) {
-        fail_errno(error, "cannot make a temporary file in %s (TMPDIR chooses the folder)", folder);
-        buffer_free(&name);
-    }
-    *path = name.data;
-    return fd;
-}
-
-static char *put_varint(char *out, uint64_t number)
-{
-    for (; number >= 0x80; number >>= 7) {
-        *out++ = (char)(number | 0x80);
-    }
-    *out++ = (char)number;
-    return out;
-}
-
-static uint64_t take_varint(const char **at)
-{
-    uint64_t number = 0;
-    for (unsigned shift = 0;; shift += 7) {
-        const uint8_t byte = (uint8_t) * (*at)++;
-        number |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80) {
-            return number;
-        }
-    }
-}
 
 /* A packed record starts with its whole size. */
 static uint32_t packed_size(const char *packed)
@@ -73,17 +39,17 @@ static void pack(struct buffer *out, const struct record *record)
     struct span spans[SPAN_COUNT];
     memcpy(numbers, record, sizeof numbers);
     memcpy(spans, (const char *)record + sizeof numbers, sizeof spans);
-    size_t room = sizeof(uint32_t) + (size_t)(NUMBER_COUNT + SPAN_COUNT) * LONGEST_VARINT;
+    size_t room = sizeof(uint32_t) + (size_t)(NUMBER_COUNT + SPAN_COUNT) * VARINT_MAX_SIZE;
     for (size_t index = 0; index < SPAN_COUNT; index++) {
         room += spans[index].length;
     }
     char *start = buffer_reserve(out, room);
     char *next = start + sizeof(uint32_t);
     for (size_t index = 0; index < NUMBER_COUNT; index++) {
-        next = put_varint(next, numbers[index]);
+        next = varint_put(next, numbers[index]);
     }
     for (size_t index = 0; index < SPAN_COUNT; index++) {
-        next = put_varint(next, spans[index].length);
+        next = varint_put(next, spans[index].length);
         if (spans[index].length > 0) {
             next = mempcpy(next, spans[index].data, spans[index].length);
         }
@@ -99,10 +65,10 @@ static void unpack(const char *packed, struct record *record)
     struct span spans[SPAN_COUNT];
     packed += sizeof(uint32_t);
     for (size_t index = 0; index < NUMBER_COUNT; index++) {
-        numbers[index] = take_varint(&packed);
+        numbers[index] = varint_take(&packed);
     }
     for (size_t index = 0; index < SPAN_COUNT; index++) {
-        spans[index].length = take_varint(&packed);
+        spans[index].length = varint_take(&packed);
         spans[index].data = spans[index].length > 0 ? packed : NULL;
         packed += spans[index].length;
     }

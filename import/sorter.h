@@ -38,7 +38,3 @@ void sorter_add(struct sorter *sorter, const struct record *record);
 bool sorter_next(struct sorter *sorter, struct record *record);
 bool sorter_check(const struct sorter *sorter, struct error *error);
 void sorter_free(struct sorter *sorter);
-
-/* Makes a file under $TMPDIR and gives its path, which the caller unlinks and frees. -1 on failure.
- */
-int open_temporary_file(char **path, struct error *error);

@@ -1,3 +1,4 @@
+#include "import/argument_text.h"
 #include "import/text.h"
 #include "import/tracy_row.h"
 

@@ -75,6 +75,15 @@ const char *signal_name(int64_t number)
     return number > 0 && number <= SIGNAL_NUMBER_MAX ? names[number - 1] : NULL;
 }
 
+void add_signal_name(struct buffer *out, int32_t number)
+{
+    if (signal_name(number) != NULL) {
+        buffer_add_string(out, signal_name(number));
+    } else {
+        buffer_add_signed(out, number);
+    }
+}
+
 int32_t signal_number(struct span name)
 {
     for (int32_t number = 1; number <= SIGNAL_NUMBER_MAX; number++) {

@@ -14,6 +14,8 @@ enum { SIGNAL_NUMBER_MAX = 64 };
 
 /* "SIGINT", "SIGRTMIN" (32), "SIGRT_1"; NULL outside 1 to SIGNAL_NUMBER_MAX. */
 const char *signal_name(int64_t number);
+/* Appends the name, or the number if there is none. */
+void add_signal_name(struct buffer *out, int32_t number);
 /* In any letter case, with or without "SIG"; 0 if unknown. */
 int32_t signal_number(struct span name);
 

@@ -69,7 +69,7 @@ void call_set_intersect(struct call_set *set, const struct call_set *other)
     }
 }
 
-static void call_set_invert(struct call_set *set)
+void call_set_invert(struct call_set *set)
 {
     for (size_t abi = 0; abi < ABI_COUNT; abi++) {
         for (size_t slot = 0; slot <= SYSCALL_NUMBER_LIMIT; slot++) {
@@ -153,11 +153,7 @@ static bool take_abi(char *value, struct call_pattern *pattern, struct error *er
 
 static bool fail_unknown_call(const char *value, struct error *error)
 {
-    static const char *const classes[] = {
-        "%file",   "%desc",  "%net",   "%network", "%process", "%memory",
-        "%signal", "%ipc",   "%creds", "%clock",   "%pure",    "%stat",
-        "%lstat",  "%fstat", "%%stat", "%statfs",  "%fstatfs", "%%statfs",
-    };
+
     struct suggestion suggestion = {.typed = span_of(value)};
     for (enum abi abi = 0; abi < ABI_COUNT && value[0] != '%'; abi++) {
         for (int32_t number = 0; number < SYSCALL_NUMBER_LIMIT; number++) {
@@ -166,8 +162,11 @@ static bool fail_unknown_call(const char *value, struct error *error)
             }
         }
     }
-    for (size_t index = 0; index < COUNT_OF(classes); index++) {
-        suggestion_offer(&suggestion, span_of(classes[index]));
+    const char *class = NULL;
+    for (size_t index = 0; (class = syscall_class_name_at(index)) != NULL; index++) {
+        if (class[0] == '%') {
+            suggestion_offer(&suggestion, span_of(class));
+        }
     }
     if (suggestion.best_distance == 0 && span_equals(suggestion.best, value)) {
         return fail(error, "the chosen ABI has no syscall '%s'", value);

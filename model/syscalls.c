@@ -52,22 +52,29 @@ int32_t syscall_number(enum abi abi, struct span name)
     return *name_slot(abi, name) - 1;
 }
 
+static const struct {
+    const char *name;
+    uint32_t class;
+} classes[] = {
+    {"%file", CLASS_FILE},          {"file", CLASS_FILE},        {"%desc", CLASS_DESC},
+    {"desc", CLASS_DESC},           {"%net", CLASS_NET},         {"%network", CLASS_NET},
+    {"network", CLASS_NET},         {"%process", CLASS_PROCESS}, {"process", CLASS_PROCESS},
+    {"%memory", CLASS_MEMORY},      {"memory", CLASS_MEMORY},    {"%signal", CLASS_SIGNAL},
+    {"signal", CLASS_SIGNAL},       {"%ipc", CLASS_IPC},         {"ipc", CLASS_IPC},
+    {"%creds", CLASS_CREDS},        {"%clock", CLASS_CLOCK},     {"%pure", CLASS_PURE},
+    {"%stat", CLASS_STAT},          {"%lstat", CLASS_LSTAT},     {"%fstat", CLASS_FSTAT},
+    {"%%stat", CLASS_ANY_STAT},     {"%statfs", CLASS_STATFS},   {"%fstatfs", CLASS_FSTATFS},
+    {"%%statfs", CLASS_ANY_STATFS},
+};
+
+const char *syscall_class_name_at(size_t position)
+{
+    return position < COUNT_OF(classes) ? classes[position].name : NULL;
+}
+
 uint32_t syscall_class_named(struct span name)
 {
-    static const struct {
-        const char *name;
-        uint32_t class;
-    } classes[] = {
-        {"%file", CLASS_FILE},          {"file", CLASS_FILE},        {"%desc", CLASS_DESC},
-        {"desc", CLASS_DESC},           {"%net", CLASS_NET},         {"%network", CLASS_NET},
-        {"network", CLASS_NET},         {"%process", CLASS_PROCESS}, {"process", CLASS_PROCESS},
-        {"%memory", CLASS_MEMORY},      {"memory", CLASS_MEMORY},    {"%signal", CLASS_SIGNAL},
-        {"signal", CLASS_SIGNAL},       {"%ipc", CLASS_IPC},         {"ipc", CLASS_IPC},
-        {"%creds", CLASS_CREDS},        {"%clock", CLASS_CLOCK},     {"%pure", CLASS_PURE},
-        {"%stat", CLASS_STAT},          {"%lstat", CLASS_LSTAT},     {"%fstat", CLASS_FSTAT},
-        {"%%stat", CLASS_ANY_STAT},     {"%statfs", CLASS_STATFS},   {"%fstatfs", CLASS_FSTATFS},
-        {"%%statfs", CLASS_ANY_STATFS},
-    };
+
     for (size_t index = 0; index < COUNT_OF(classes); index++) {
         if (span_equals(name, classes[index].name)) {
             return classes[index].class;

@@ -40,6 +40,8 @@ int32_t syscall_number(enum abi abi, struct span name);
 uint32_t syscall_flags(enum abi abi, int64_t number);
 /* The CLASS_* bit that -e trace= calls "%file", "file", "%%stat" and so on, or 0. */
 uint32_t syscall_class_named(struct span name);
+/* Each name that it knows, and then NULL. Those with no "%" are older spellings. */
+const char *syscall_class_name_at(size_t position);
 
 enum argument_role {
     ROLE_OTHER,

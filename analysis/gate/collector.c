@@ -2,6 +2,7 @@
 
 #include "analysis/gate/origins.h"
 #include "analysis/gate/steadiness.h"
+#include "model/command_line.h"
 #include "model/syscalls.h"
 
 #include <math.h>
@@ -52,12 +53,10 @@ static void add(const struct collector *collector, struct profile_row *row, enum
 static void note_command(struct collector *collector, struct span words)
 {
     struct buffer command = {0};
-    for (size_t start = 0; start < words.length;) {
-        const struct span word = {words.data + start,
-                                  strnlen(words.data + start, words.length - start)};
-        buffer_add_repeated(&command, ' ', start > 0);
+    const char *separator = "";
+    for (struct span word; command_next_word(&words, &word); separator = " ") {
+        buffer_add_string(&command, separator);
         path_relocate(&command, word, &collector->places);
-        start += word.length + 1;
     }
     profile_set(collector->profile, SETTING_COMMAND, buffer_span(&command));
     buffer_free(&command);

@@ -82,12 +82,8 @@ const struct origin_label *label_stack(struct origin_names *names, const struct 
 
 void origin_count(struct origin_counts *counts, const struct origin_label *label)
 {
-    struct label_count *count = id_map_get(&counts->by_label, (uintptr_t)label);
-    if (count == NULL) {
-        count = allocate(sizeof *count);
-        count->label = label;
-        id_map_put(&counts->by_label, (uintptr_t)label, count);
-    }
+    struct label_count *count = id_map_enter(&counts->by_label, (uintptr_t)label, sizeof *count);
+    count->label = label;
     count->calls++;
 }
 

@@ -11,11 +11,6 @@ enum {
     SMALLEST_TELLING_PID = 100, /* Smaller numbers are too common in ordinary names. */
 };
 
-static struct span after(struct span text, size_t length)
-{
-    return (struct span){text.data + length, text.length - length};
-}
-
 static size_t count_leading(struct span text, int (*belongs)(int))
 {
     size_t length = 0;
@@ -38,7 +33,7 @@ static bool take_folder(struct span *path, const char *folder)
         (path->length > length && path->data[length] != '/')) {
         return false;
     }
-    *path = after(*path, length);
+    *path = span_after(*path, length);
     return true;
 }
 
@@ -49,10 +44,10 @@ static bool replace_numbered_folder(struct buffer *out, struct span *path, const
     if (!take_folder(&rest, parent) || rest.length == 0) {
         return false;
     }
-    const size_t digits = count_leading(after(rest, 1), isdigit);
+    const size_t digits = count_leading(span_after(rest, 1), isdigit);
     if (digits > 0) {
         buffer_add_format(out, "%s/%s", parent, label);
-        *path = after(rest, 1 + digits);
+        *path = span_after(rest, 1 + digits);
     }
     return digits > 0;
 }
@@ -65,8 +60,8 @@ static size_t length_without_inode(struct span path)
         return path.length;
     }
     const size_t length = (size_t)(mark - path.data);
-    const struct span rest = after(path, length + 2);
-    return span_equals(after(rest, count_leading(rest, isdigit)), "]") ? length : path.length;
+    const struct span rest = span_after(path, length + 2);
+    return span_equals(span_after(rest, count_leading(rest, isdigit)), "]") ? length : path.length;
 }
 
 /* Keeps only the name in UNIX:[12->13,"name"]. */
@@ -78,7 +73,7 @@ static bool replace_unix_socket(struct buffer *out, struct span *path)
     }
     const char *comma = memchr(path->data, ',', path->length);
     buffer_add(out, path->data, (size_t)(mark - path->data) + (comma != NULL ? strlen(":[") : 0));
-    *path = after(*path, comma != NULL ? (size_t)(comma + 1 - path->data) : path->length);
+    *path = span_after(*path, comma != NULL ? (size_t)(comma + 1 - path->data) : path->length);
     return true;
 }
 
@@ -109,7 +104,7 @@ static struct span take_piece(struct span *rest)
 {
     const size_t length = count_leading(*rest, is_word_character);
     const struct span piece = {rest->data, length > 0 ? length : 1};
-    *rest = after(*rest, piece.length);
+    *rest = span_after(*rest, piece.length);
     return piece;
 }
 

@@ -1,14 +1,12 @@
 #include "analysis/gate/steadiness.h"
 
 #include "base/memory.h"
+#include "model/capture/layout.h"
 #include "model/syscalls.h"
 
 #include <errno.h>
 #include <math.h>
 #include <unistd.h>
-
-/* The kernel's own codes for a call that a signal broke into. */
-enum { FIRST_RESTART_ERRNO = 512, LAST_RESTART_ERRNO = 516 };
 
 static const struct {
     enum call_habit habit;
@@ -54,24 +52,19 @@ uint32_t call_habits(const char *name)
     return habits;
 }
 
-static bool begins(struct span text, const char *prefix)
-{
-    return text.length >= strlen(prefix) && memcmp(text.data, prefix, strlen(prefix)) == 0;
-}
-
 /* A pipe, socket or terminal, where each read gets whatever has arrived by then. */
 static bool is_stream(struct span file)
 {
     if (file.length == 0 || file.data[0] == '/') {
-        return begins(file, "/dev/pts/") || begins(file, "/dev/tty") || begins(file, "/dev/ptmx");
+        return starts_with(file, "/dev/pts/") || starts_with(file, "/dev/tty") ||
+               starts_with(file, "/dev/ptmx");
     }
     return memmem(file.data, file.length, ":[", 2) != NULL;
 }
 
 static bool must_be_retried(int32_t error)
 {
-    return error == EAGAIN || error == EINTR ||
-           (error >= FIRST_RESTART_ERRNO && error <= LAST_RESTART_ERRNO);
+    return error == EAGAIN || is_interruption(error);
 }
 
 /* However a stream is cut into reads, the shares of the buffer that they fill have the same sum:
@@ -83,7 +76,7 @@ static double stream_share(const struct call *call, uint32_t habits, bool reads)
         return reads ? 0 : 1;
     }
     /* Single bytes on a pipe of the program's own are wake-ups, or make's job tokens. */
-    if (call->result == 1 && begins(call->file, "pipe:") && call->args[0] > STDERR_FILENO) {
+    if (call->result == 1 && starts_with(call->file, "pipe:") && call->args[0] > STDERR_FILENO) {
         return 0;
     }
     return fmin(fmax((double)call->result / (double)size, 0), 1);
@@ -107,7 +100,7 @@ double steady_share(const struct event *event, uint32_t habits, bool process_has
     if ((flags & (TRAIT_READS | TRAIT_WRITES)) == 0) {
         return 1;
     }
-    if (begins(call->file, "anon_inode:")) {
+    if (starts_with(call->file, "anon_inode:")) {
         return 0;
     }
     const bool reads = (flags & TRAIT_READS) != 0;

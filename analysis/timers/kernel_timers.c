@@ -221,16 +221,6 @@ static struct life *on_frame(struct kernel_timers *timers, struct span name)
     return timers->stack_owner;
 }
 
-static struct cpu *find_cpu(struct kernel_timers *timers, int64_t number)
-{
-    struct cpu *cpu = id_map_get(&timers->cpus, (uint64_t)number);
-    if (cpu == NULL) {
-        cpu = allocate(sizeof *cpu);
-        id_map_put(&timers->cpus, (uint64_t)number, cpu);
-    }
-    return cpu;
-}
-
 static struct life *on_stack(struct kernel_timers *timers, struct cpu *cpu, bool is_kernels)
 {
     timers->stack_owner = cpu->life;
@@ -246,7 +236,7 @@ static struct life *on_event(struct kernel_timers *timers, const struct kernel_l
         timers->first_ns = line->time_ns < timers->first_ns ? line->time_ns : timers->first_ns;
         timers->last_ns = line->time_ns > timers->last_ns ? line->time_ns : timers->last_ns;
     }
-    struct cpu *cpu = find_cpu(timers, line->cpu);
+    struct cpu *cpu = id_map_enter(&timers->cpus, (uint64_t)line->cpu, sizeof *cpu);
     struct life *life = NULL;
     switch (line->kind) {
     case KERNEL_STACK:

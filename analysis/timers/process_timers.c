@@ -27,19 +27,9 @@ struct notice {
     uint32_t overruns;
 };
 
-static void *find_or_add(struct id_map *map, uint64_t key, size_t size)
-{
-    void *value = id_map_get(map, key);
-    if (value == NULL) {
-        value = allocate(size);
-        id_map_put(map, key, value);
-    }
-    return value;
-}
-
 static struct process *process_of(struct process_timers *timers, const struct event *event)
 {
-    return find_or_add(&timers->processes, (uint64_t)event->pid, sizeof(struct process));
+    return id_map_enter(&timers->processes, (uint64_t)event->pid, sizeof(struct process));
 }
 
 static void settle_and_free(void *timer)
@@ -118,7 +108,7 @@ static void on_setitimer(struct process_timers *timers, const struct event *even
 static struct armed_timer *posix_timer(struct process_timers *timers, const struct event *event,
                                        uint32_t id)
 {
-    return find_or_add(&process_of(timers, event)->posix_timers, id, sizeof(struct armed_timer));
+    return id_map_enter(&process_of(timers, event)->posix_timers, id, sizeof(struct armed_timer));
 }
 
 static void on_timer_create(struct process_timers *timers, const struct event *event)
@@ -173,7 +163,7 @@ static uint64_t descriptor_key(const struct event *event)
 static void on_timerfd_settime(struct process_timers *timers, const struct event *event)
 {
     const struct open_file *file = file_of(event);
-    struct armed_timer *timer = find_or_add(
+    struct armed_timer *timer = id_map_enter(
         &timers->timer_files, file != NULL ? file->id : descriptor_key(event), sizeof *timer);
     id_map_put(&process_of(timers, event)->timer_fds, (uint32_t)event->call.args[0], timer);
     set_from_timespecs(timers, timer, event);
@@ -303,9 +293,9 @@ static const struct {
 void process_timers_add_calls(struct timer_calls *calls)
 {
     for (size_t index = 0; index < COUNT_OF(followed_calls); index++) {
-        call_set_add_named(&calls->telling, followed_calls[index].name);
+        call_set_add_twins(&calls->telling, followed_calls[index].name);
         if (followed_calls[index].arms) {
-            call_set_add_named(&calls->starting, followed_calls[index].name);
+            call_set_add_twins(&calls->starting, followed_calls[index].name);
         }
     }
 }
@@ -347,5 +337,4 @@ void process_timers_end_trace(struct process_timers *timers, int64_t end_ns)
     }
     id_map_free(&timers->processes, NULL);
     id_map_free(&timers->timer_files, settle_and_free);
-    timers->processes = timers->timer_files = (struct id_map){0};
 }

@@ -1,13 +1,11 @@
 #include "analysis/timers/timed_waits.h"
 
 #include "base/units.h"
+#include "model/capture/layout.h"
 
 #include <errno.h>
 #include <linux/futex.h>
 #include <stdlib.h>
-
-/* The kernel's ERESTARTSYS to ERESTART_RESTARTBLOCK. */
-enum { FIRST_RESTART_ERROR = 512, LAST_RESTART_ERROR = 516 };
 
 enum timeout_kind { NO_TIMEOUT, RELATIVE, ABSOLUTE, BY_SLEEP_FLAGS, BY_FUTEX_COMMAND };
 
@@ -52,12 +50,12 @@ struct wait {
 void timed_waits_add_calls(struct timer_calls *calls)
 {
     for (size_t index = 0; index < COUNT_OF(wait_calls); index++) {
-        call_set_add_named(&calls->starting, wait_calls[index].name);
+        call_set_add_twins(&calls->starting, wait_calls[index].name);
     }
     /* These tell whether an interrupted wait goes on. */
-    call_set_add_named(&calls->telling, "restart_syscall");
-    call_set_add_named(&calls->telling, "rt_sigreturn");
-    call_set_add_named(&calls->telling, "sigreturn");
+    call_set_add_twins(&calls->telling, "restart_syscall");
+    call_set_add_twins(&calls->telling, "rt_sigreturn");
+    call_set_add_twins(&calls->telling, "sigreturn");
 }
 
 static const struct wait_call *find_wait_call(const struct call *call)
@@ -106,14 +104,14 @@ static int64_t given_time_ns(const struct wait_call *wait, const struct call *ca
 
 static bool is_restartable(const struct call *call)
 {
-    return call->error >= FIRST_RESTART_ERROR && call->error <= LAST_RESTART_ERROR;
+    return call->error != EINTR && is_interruption(call->error);
 }
 
 /* Any other error refuses the call before it waits. */
 static bool has_waited(const struct call *call)
 {
     return call->error == 0 || call->error == ETIMEDOUT || call->error == EAGAIN ||
-           call->error == EINTR || is_restartable(call);
+           is_interruption(call->error);
 }
 
 static bool has_timed_out(const struct wait *wait, const struct call *call)

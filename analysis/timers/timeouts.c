@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/units.h"
 #include "model/call_memory.h"
+#include "model/filter.h"
 #include "model/syscalls.h"
 
 #include <stdio.h>
@@ -23,17 +24,12 @@ bool call_is_named(const struct call *call, const char *name)
     return false;
 }
 
-void call_set_add_named(struct call_set *set, const char *name)
+void call_set_add_twins(struct call_set *set, const char *name)
 {
     for (size_t index = 0; index < COUNT_OF(suffixes); index++) {
         char full_name[64];
         snprintf(full_name, sizeof full_name, "%s%s", name, suffixes[index]);
-        for (enum abi abi = 0; abi < ABI_COUNT; abi++) {
-            const int32_t number = syscall_number(abi, span_of(full_name));
-            if (number != CALL_NUMBER_UNKNOWN) {
-                set->members[abi][call_slot(number)] = true;
-            }
-        }
+        call_set_add_name(set, full_name);
     }
 }
 

@@ -34,7 +34,7 @@ static inline int64_t event_end_ns(const struct event *event)
 /* Whether the call is `name`, or its 32-bit twin that takes 64-bit times. */
 bool call_is_named(const struct call *call, const char *name);
 /* Adds both in every ABI. */
-void call_set_add_named(struct call_set *set, const char *name);
+void call_set_add_twins(struct call_set *set, const char *name);
 
 /* The time at `position` in an array of them, or TIME_UNKNOWN if it was not copied. */
 int64_t call_read_time(const struct call *call, uint64_t address, enum time_layout layout,

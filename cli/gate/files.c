@@ -72,8 +72,7 @@ bool prove_writable(const char *path, struct error *error)
 
 bool write_atomically(const char *path, struct span content, struct error *error)
 {
-    struct output *output = path != NULL ? output_open(path, OUTPUT_REPLACE, error)
-                                         : output_from_fd(STDOUT_FILENO, "standard output");
+    struct output *output = output_replacing(path, error);
     if (output == NULL) {
         return false;
     }

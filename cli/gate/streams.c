@@ -1,11 +1,13 @@
 #include "cli/gate/streams.h"
 
+#include "base/temporary.h"
+
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
+
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,14 +26,6 @@ static int open_input(void)
                   "give it a file, with < FILE");
     }
     return open("/dev/null", O_RDONLY | O_CLOEXEC);
-}
-
-/* On disk where there is room for one; a container may have no folder that can be written. */
-static int open_output(void)
-{
-    const char *folder = getenv("TMPDIR");
-    const int fd = open(folder != NULL ? folder : "/tmp", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-    return fd >= 0 ? fd : memfd_create("output", MFD_CLOEXEC);
 }
 
 static void find_output_path(struct program_streams *streams)
@@ -53,7 +47,7 @@ bool streams_open(struct program_streams *streams, struct error *error)
         return fail_errno(error, "cannot open the program's input");
     }
     streams->input_start = lseek(streams->input_fd, 0, SEEK_CUR);
-    streams->output_fd = open_output();
+    streams->output_fd = open_spool_file();
     if (streams->output_fd < 0) {
         fail_errno(error, "cannot make a file for the program's output");
         close(streams->input_fd);

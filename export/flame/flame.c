@@ -1,6 +1,7 @@
 #include "export/flame/flame.h"
 
 #include "base/escape.h"
+#include "model/command_line.h"
 
 #include <stdlib.h>
 
@@ -56,10 +57,7 @@ static bool begin(struct sink *sink, const struct trace_info *info, struct error
     if (self->title.length > 0) {
         return true;
     }
-    for (size_t index = 0; index + 1 < info->command.length; index++) {
-        const char *byte = &info->command.data[index];
-        buffer_add(&self->title, *byte != '\0' ? byte : " ", 1);
-    }
+    command_add_line(&self->title, info->command);
     if (self->title.length == 0 && info->name != NULL) {
         buffer_add_string(&self->title, basename(info->name));
     }

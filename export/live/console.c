@@ -1,17 +1,17 @@
 #include "export/live/console.h"
 
 #include "base/memory.h"
+#include "base/temporary.h"
+#include "base/thread.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
+
 #include <termios.h>
 #include <unistd.h>
 
@@ -43,13 +43,6 @@ static bool is_same_terminal(int fd, int other_fd)
            ioctl(other_fd, TIOCGDEV, &other_device) == 0 && device == other_device;
 }
 
-static int open_spool(void)
-{
-    const char *folder = getenv("TMPDIR");
-    const int fd = open(folder != NULL ? folder : "/tmp", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-    return fd >= 0 ? fd : memfd_create("output", MFD_CLOEXEC);
-}
-
 static bool open_pseudo_terminal(struct console *console)
 {
     char name[64];
@@ -71,7 +64,7 @@ struct console *console_create(int terminal_fd, int standard_fds[3], struct erro
     struct console *console = allocate(sizeof *console);
     console->master_fd = console->program_fd = -1;
     console->terminal_fd = fcntl(terminal_fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    console->spool_fd = open_spool();
+    console->spool_fd = open_spool_file();
     console->stop_fd = eventfd(0, EFD_CLOEXEC);
     if (console->spool_fd < 0 || console->stop_fd < 0 || !open_pseudo_terminal(console)) {
         fail_errno(error, "cannot make a terminal for the program's output");
@@ -122,13 +115,9 @@ static void *read_until_stopped(void *argument)
 
 bool console_start(struct console *console, struct error *error)
 {
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    errno = pthread_create(&console->reader, NULL, read_until_stopped, console);
+    errno = start_thread_without_signals(&console->reader, read_until_stopped, console);
     console->is_started = errno == 0 || fail_errno(error, "cannot read the program's output");
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+
     if (console->is_started && console->is_standard_stream[STDERR_FILENO]) {
         dup2(console->program_fd, STDERR_FILENO);
     }

@@ -114,8 +114,7 @@ static void find_selection(struct view *view)
     const struct span wanted = buffer_span(&position->followed);
     size_t selected = position->selected;
     for (size_t index = 0; index < view->list.items.count && wanted.length > 0; index++) {
-        const struct span key = key_of(&view->list.items.items[index]);
-        if (key.length == wanted.length && memcmp(key.data, wanted.data, key.length) == 0) {
+        if (spans_equal(key_of(&view->list.items.items[index]), wanted)) {
             selected = index;
         }
     }

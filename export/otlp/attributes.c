@@ -2,7 +2,7 @@
 
 #include "config.h"
 #include "decode/frame_text.h"
-#include "export/timeline/command.h"
+#include "model/command_line.h"
 #include "model/constants.h"
 
 #include <stdlib.h>

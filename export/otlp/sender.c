@@ -3,6 +3,7 @@
  * The tracer's thread only adds batches to a bounded queue, and drops one that does not fit. A
  * thread of our own sends them in order, one at a time. All that the two share is under `lock`. */
 #include "base/escape.h"
+#include "base/thread.h"
 #include "base/units.h"
 #include "export/otlp/http.h"
 #include "export/otlp/spans.h"
@@ -10,8 +11,6 @@
 
 #include <cJSON.h>
 #include <inttypes.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/queue.h>
 
@@ -224,13 +223,7 @@ static void *send_requests(void *context)
 static bool start(struct span_destination *self, struct error *error)
 {
     struct sender *sender = sender_of(self);
-    /* The tracer reads its signals synchronously, so the new thread must take none. */
-    sigset_t all;
-    sigset_t former;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &former);
-    const int failure = pthread_create(&sender->thread, NULL, send_requests, sender);
-    pthread_sigmask(SIG_SETMASK, &former, NULL);
+    const int failure = start_thread_without_signals(&sender->thread, send_requests, sender);
     sender->is_running = failure == 0;
     return failure == 0 || fail(error, "cannot start a thread for --otlp: %s", strerror(failure));
 }

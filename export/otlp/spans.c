@@ -3,7 +3,7 @@
 #include "base/map.h"
 #include "base/units.h"
 #include "export/otlp/attributes.h"
-#include "export/timeline/command.h"
+#include "model/command_line.h"
 
 #include <stdlib.h>
 #include <sys/random.h>

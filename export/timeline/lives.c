@@ -1,8 +1,8 @@
 /* The two outer rows of a thread's track, its life and its programs, and the overview of programs.
  */
-#include "export/timeline/command.h"
 #include "export/timeline/scene.h"
 #include "formats/timeline_marks.h"
+#include "model/command_line.h"
 
 static const char life_category[] = CATEGORY_DERIVED "thread";
 static const char program_category[] = CATEGORY_DERIVED "program";

@@ -193,16 +193,6 @@ static bool place_instant(struct scene *scene, struct thread *thread, const stru
     return true;
 }
 
-static void add_signal_name(struct buffer *out, int32_t number)
-{
-    const char *name = signal_name(number);
-    if (name != NULL) {
-        buffer_add_string(out, name);
-    } else {
-        buffer_add_format(out, "signal %" PRId32, number);
-    }
-}
-
 static void on_signal(struct timeline *timeline, struct thread *thread, const struct event *event,
                       int64_t time_ns)
 {

@@ -1,7 +1,8 @@
 #include "import/json/chrome.h"
 
 #include "formats/timeline_marks.h"
-#include "import/json/pairing.h"
+#include "import/json/arguments.h"
+#include "import/pairing.h"
 #include "import/reader.h"
 #include "import/text.h"
 
@@ -240,15 +241,10 @@ bool chrome_send(struct chrome_trace *trace, const char *name, struct sink *sink
     struct pairing pairing = {0};
     struct record record;
     bool is_good = begin_trace(sink, &info, error);
-    while (is_good && sorter_next(&trace->sorter, &record)) {
-        if (record.part == PART_WHOLE || pairing_add(&pairing, &record)) {
-            is_good = send_named(trace, &sender, &record, error);
-        }
-        is_good = is_good && pairing_check(&pairing, name, error);
-    }
-    while (is_good && pairing_close_next(&pairing, trace->sorter.latest_end_ns, &record)) {
+    while (is_good && pairing_next(&pairing, &trace->sorter, &record)) {
         is_good = send_named(trace, &sender, &record, error);
     }
+    is_good = is_good && pairing_check(&pairing, name, error);
     if (is_good) {
         pairing_warn(&pairing, name);
     }

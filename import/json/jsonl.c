@@ -1,6 +1,7 @@
 /* systrace's own JSON Lines. Calls, signals and exits go the way of a log's lines, which works out
  * the starts and execs that they imply. */
 #include "decode/value.h"
+#include "import/json/arguments.h"
 #include "import/json/readers.h"
 #include "import/json/value.h"
 #include "import/record.h"

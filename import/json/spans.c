@@ -1,5 +1,7 @@
 #include "import/json/spans.h"
 
+#include "import/argument_text.h"
+#include "import/json/arguments.h"
 #include "import/reader.h"
 #include "import/text.h"
 

@@ -47,9 +47,5 @@ struct span json_word(struct span value);
 bool json_scaled(struct span value, int scale, int64_t *number);
 bool json_double(struct span value, double *number);
 
-/* Appends the value in the syntax of a call's arguments. */
-void json_add_as_argument(struct buffer *out, struct span value);
-/* The same for an object's members, with no braces around them. */
-void json_add_as_arguments(struct buffer *out, struct span object);
 /* Appends each string of an array, and a newline after it. */
 void json_add_lines(struct buffer *out, struct span array);

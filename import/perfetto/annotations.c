@@ -1,6 +1,7 @@
 /* Debug annotations, as the facts of one of our calls or as a zone's arguments. */
 #include "decode/value.h"
 #include "formats/timeline_marks.h"
+#include "import/argument_text.h"
 #include "import/perfetto/trace.h"
 #include "import/text.h"
 #include "model/constants.h"

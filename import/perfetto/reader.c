@@ -1,7 +1,7 @@
 #include "import/perfetto/reader.h"
 
 #include "formats/perfetto_fields.h"
-#include "import/json/pairing.h"
+#include "import/pairing.h"
 #include "import/perfetto/trace.h"
 #include "import/text.h"
 
@@ -233,15 +233,10 @@ static bool send_events(struct perfetto_trace *trace, const char *name, struct s
     struct pairing pairing = {0};
     struct record record;
     bool is_good = begin_trace(sink, &info, error);
-    while (is_good && sorter_next(&trace->sorter, &record)) {
-        if (record.part == PART_WHOLE || pairing_add(&pairing, &record)) {
-            is_good = send_placed(trace, &sender, &record, error);
-        }
-        is_good = is_good && pairing_check(&pairing, name, error);
-    }
-    while (is_good && pairing_close_next(&pairing, trace->sorter.latest_end_ns, &record)) {
+    while (is_good && pairing_next(&pairing, &trace->sorter, &record)) {
         is_good = send_placed(trace, &sender, &record, error);
     }
+    is_good = is_good && pairing_check(&pairing, name, error);
     if (is_good && pairing.unopened.count + pairing.unclosed.count > 0) {
         warn_user("%s: slices with no begin, left out: %" PRIu64
                   "; with no end, taken to last until the trace ends: %" PRIu64,
@@ -255,9 +250,9 @@ static bool send_events(struct perfetto_trace *trace, const char *name, struct s
 static bool read_trace(struct input *input, const struct import_options *options, struct sink *sink,
                        struct error *error)
 {
-    (void)options;
     struct packet_reader reader = {
-        .trace = {.wants_text = (sink->needs & NEED_ARGUMENTS) != 0},
+        .trace = {.wants_text = (sink->needs & NEED_ARGUMENTS) != 0,
+                  .sorter.show_progress = options->show_progress},
         .arena = {.memory = reallocate(NULL, UNPACKED_SIZE_LIMIT, 1)},
     };
     struct perfetto_trace *trace = &reader.trace;

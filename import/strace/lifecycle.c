@@ -88,7 +88,7 @@ static uint64_t clone_flags_of(struct span name, struct span arguments)
     if (value_next(&rest, &value) && value.kind == VALUE_STRUCT) {
         arguments = value.body;
     }
-    return value_find(arguments, "flags", &value) ? evaluate(&value) : 0;
+    return value_find(arguments, "flags", &value) ? value_as_register(&value) : 0;
 }
 
 static struct log_thread *start_early(struct replay *replay, struct log_thread *parent,

@@ -117,7 +117,7 @@ static bool try_path(struct debug_search *search)
     }
     const struct span wanted = search->build_id;
     const struct span id = build_id_of(search->found->elf);
-    if (wanted.length > 0 ? id.length == wanted.length && !memcmp(id.data, wanted.data, id.length)
+    if (wanted.length > 0 ? spans_equal(id, wanted)
                           : checksum_of(search->found->fd) == search->link_checksum) {
         return true;
     }

@@ -19,11 +19,7 @@ const struct injection *injection_for(const struct session *session, const struc
 static uint64_t count_call(struct thread *thread)
 {
     const uint64_t key = (uint64_t)thread->call.abi << 32 | call_slot(thread->call.number);
-    uint64_t *count = id_map_get(&thread->injection_counts, key);
-    if (count == NULL) {
-        count = allocate(sizeof *count);
-        id_map_put(&thread->injection_counts, key, count);
-    }
+    uint64_t *count = id_map_enter(&thread->injection_counts, key, sizeof *count);
     return ++*count;
 }
 

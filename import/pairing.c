@@ -1,4 +1,4 @@
-#include "import/json/pairing.h"
+#include "import/pairing.h"
 
 #include "base/memory.h"
 
@@ -92,7 +92,8 @@ static void close_half(struct pairing *pairing, struct half *half, int64_t end_n
     replace_half(pairing, &pairing->spent, half);
 }
 
-bool pairing_add(struct pairing *pairing, struct record *record)
+/* True if that made `record` whole. */
+static bool add_half(struct pairing *pairing, struct record *record)
 {
     if (record->part == PART_BEGIN) {
         return add_begin(pairing, record);
@@ -135,7 +136,7 @@ static struct half *take_open_half(struct pairing *pairing)
     return half;
 }
 
-bool pairing_close_next(struct pairing *pairing, int64_t end_ns, struct record *record)
+static bool close_next(struct pairing *pairing, int64_t end_ns, struct record *record)
 {
     drop_early_end(pairing);
     struct half *half = take_open_half(pairing);
@@ -144,6 +145,19 @@ bool pairing_close_next(struct pairing *pairing, int64_t end_ns, struct record *
         close_half(pairing, half, end_ns, record);
     }
     return half != NULL;
+}
+
+bool pairing_next(struct pairing *pairing, struct sorter *sorter, struct record *record)
+{
+    while (pairing->held_bytes <= MOST_HELD_BYTES) {
+        if (!sorter_next(sorter, record)) {
+            return close_next(pairing, sorter->latest_end_ns, record);
+        }
+        if (record->part == PART_WHOLE || add_half(pairing, record)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void warn_of(const struct leftovers *leftovers, const char *name, const char *what)

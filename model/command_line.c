@@ -1,4 +1,4 @@
-#include "export/timeline/command.h"
+#include "model/command_line.h"
 
 enum { TITLE_LIMIT = 100 };
 

@@ -1,7 +1,7 @@
 /* Joins the begin and end records of a track, which come in order of time. */
 #pragma once
 
-#include "import/record.h"
+#include "import/sorter.h"
 
 struct leftovers {
     uint64_t count;
@@ -20,11 +20,10 @@ struct pairing {
     struct leftovers unclosed;
 };
 
-/* Takes a begin or an end. True if that made `record` whole; it is good until the next call. */
-bool pairing_add(struct pairing *pairing, struct record *record);
+/* The sorter's next whole record, good until the next call. Those that are still open come last, as
+ * ending with the trace. False at the end, and on a failure that either check then tells. */
+bool pairing_next(struct pairing *pairing, struct sorter *sorter, struct record *record);
 /* False once more is open than memory should hold. */
 bool pairing_check(const struct pairing *pairing, const char *name, struct error *error);
-/* At the end of the trace: gives one of the records that are still open, as ending then. */
-bool pairing_close_next(struct pairing *pairing, int64_t end_ns, struct record *record);
 void pairing_warn(const struct pairing *pairing, const char *name);
 void pairing_free(struct pairing *pairing);

@@ -1,0 +1,9 @@
+/* Temporary files, under $TMPDIR or else /tmp. Each function gives a descriptor, or -1. */
+#pragma once
+
+#include "base/error.h"
+
+/* Also gives the file's path, which the caller unlinks and frees. */
+int open_temporary_file(char **path, struct error *error);
+/* With no name; and in memory where no folder can be written, as in some containers. */
+int open_spool_file(void);
