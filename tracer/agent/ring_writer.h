@@ -6,6 +6,9 @@
 #pragma once
 
 #include "tracer/agent/layout.h"
+#include "tracer/arch/agent_support.h"
+
+enum { RING_LINE_BYTES = 64, CLAIM_AHEAD_BYTES = 1024 };
 
 struct ring_room {
     char *start;
@@ -30,4 +33,9 @@ static inline void ring_publish(struct agent_thread *thread, struct record_heade
     header->size = size;
     header->position_check = record_position_check(thread->head);
     __atomic_store_n(&thread->head, thread->head + size, __ATOMIC_RELEASE);
+    /* The tracer's core holds the lines that it read a lap ago. Asked for now, they arrive during
+     * the call, and no later record waits for them. */
+    for (uint32_t done = 0; done < size && done < CLAIM_AHEAD_BYTES / 2; done += RING_LINE_BYTES) {
+        prefetch_for_writing(end + CLAIM_AHEAD_BYTES - done);
+    }
 }

@@ -17,3 +17,9 @@ static inline void agent_copy_long(void *copy, const void *source, size_t length
 {
     __asm__ volatile("rep movsb" : "+D"(copy), "+S"(source), "+c"(length) : : "memory");
 }
+
+/* Never faults, whatever the address. */
+static inline void prefetch_for_writing(const char *address)
+{
+    __asm__ volatile("prefetchw (%0)" : : "r"(address));
+}
