@@ -66,21 +66,23 @@ def count_loop(bench: Bench, threads: int, calls: int, rounds: int) -> list[tupl
 
 def flatness(bench: Bench, title: str, cases: list[tuple[int, int]]) -> None:
     table = bench.table(
-        title, ["Threads", "Calls", "Time added", "CPU time added to a call", "Peak memory"],
-        "`-c` on a loop of `getppid`. The time for a call leaves out the cost of a run with one.")
-    fixed = count_loop(bench, 1, 1, bench.rounds)
-    fixed_s = statistics.median(traced.cpu_s - bare.cpu_s for bare, traced in fixed)
+        title, ["Threads", "Calls", "Time added", "CPU time to set up", "CPU time added to a call",
+                "Peak memory"],
+        "`-c` on a loop of `getppid`. Setting up is all that is added to a run whose threads make one"
+        " call each, and the time for a call leaves it out.")
     first_ns: float | None = None
     for threads, calls in cases:
-        pairs = count_loop(bench, threads, calls, bench.rounds if calls < 10_000_000 else 1)
+        set_up_ms = Figure.of((traced.cpu_s - bare.cpu_s) * 1000
+                              for bare, traced in count_loop(bench, threads, threads, bench.rounds))
+        pairs = count_loop(bench, threads, calls, bench.rounds if calls < 10_000_000 else min(3, bench.rounds))
         added_ms = Figure.of((traced.wall_s - bare.wall_s) * 1000 for bare, traced in pairs)
-        each = Figure.of((traced.cpu_s - bare.cpu_s - fixed_s) * 1e9 / calls
+        each = Figure.of(((traced.cpu_s - bare.cpu_s) * 1e9 - set_up_ms.value * 1e6) / calls
                          for bare, traced in pairs)
         cell: object = "-"
         if calls > 1:
             cell = each.text(" ns") if first_ns is None else at_most(each, first_ns * FLAT, " ns")
             first_ns = first_ns or each.value
-        table.add(f"{threads:,}", f"{calls:,}", added_ms.text(" ms"), cell,
+        table.add(f"{threads:,}", f"{calls:,}", added_ms.text(" ms"), set_up_ms.text(" ms"), cell,
                   f"{number(max(traced.peak_mb for _, traced in pairs))} MB")
 
 

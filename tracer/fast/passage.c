@@ -135,7 +135,7 @@ bool leave_fast_path(struct session *session, struct thread *thread, registers *
     }
     ring->thread.slow_reason = SLOW_NONE;
     ring->thread.page_epoch += cause == LEAVE_FOR_FAULT;
-    stream_flush(&session->stream);
+    stream_catch_up(&session->stream, thread->lane);
     if (!thread->lane->has_open_call) {
         return true;
     }
@@ -170,7 +170,7 @@ void answer_knock(struct session *session, struct thread *thread)
     }
     const enum agent_position position = move_out_of_agent(&state, ring->memory);
     ring->memory->thread.slow_reason = SLOW_NONE;
-    stream_flush(&session->stream);
+    stream_catch_up(&session->stream, thread->lane);
     if (position == POSITION_AFTER_CALL) {
         const uint64_t now_ticks = session_ticks(session);
         const uint64_t exit_ticks = ring->memory->thread.exit_ticks;

@@ -24,6 +24,7 @@ struct lane {
     /* The stream's: */
     struct ring_reader ring; /* With no memory if the thread has no ring. */
     size_t ring_index;
+    size_t waiting_notes;
     bool ring_is_damaged;
 };
 

@@ -30,6 +30,11 @@ static inline bool ring_is_intact(const struct ring_reader *reader)
     return reader->memory->thread.canary == reader->program_address;
 }
 
+static inline bool ring_is_empty(const struct ring_reader *reader)
+{
+    return __atomic_load_n(&reader->memory->thread.head, __ATOMIC_ACQUIRE) == reader->position;
+}
+
 /* The oldest unread record, of `header.size` bytes that the program can still change. */
 static inline const char *ring_record(const struct ring_reader *reader)
 {

@@ -7,6 +7,8 @@
 
 enum {
     SLICE_RECORDS = 256,
+    /* The look for stops between two slices takes longer with each thread. */
+    SLICE_RECORDS_A_RING = 8,
     PREFETCH_BYTES = 512,
     /* A run with fewer fast calls is not worth the time that measuring takes. */
     CALLS_BEFORE_BIAS = 256,
@@ -38,6 +40,7 @@ void stream_note(struct stream *stream, struct lane *lane, const struct note *no
     stream->notes.length += sizeof *note;
     *stored = *note;
     stored->lane = lane;
+    lane->waiting_notes++;
     stored->ticks = trace_clock_ticks(&stream->delivery.clock);
     stored->payload_length = payload.length;
     buffer_add_span(&stream->notes, payload);
@@ -76,6 +79,7 @@ static void take_note(struct stream *stream, struct note *note)
     struct delivery *delivery = &stream->delivery;
     struct lane *lane = note->lane;
     const struct span payload = {(const char *)(note + 1), note->payload_length};
+    lane->waiting_notes--;
     if (note->comm[0] != '\0') {
         memcpy(lane->comm, note->comm, COMM_SIZE);
     }
@@ -270,7 +274,7 @@ bool stream_advance(struct stream *stream)
     if (stream->ready.count == 0 && stream->notes_read == 0) {
         begin_pass(stream);
     }
-    return continue_pass(stream, SLICE_RECORDS);
+    return continue_pass(stream, SLICE_RECORDS + SLICE_RECORDS_A_RING * stream->ring_lanes.count);
 }
 
 void stream_flush(struct stream *stream)
@@ -279,6 +283,13 @@ void stream_flush(struct stream *stream)
         continue_pass(stream, SIZE_MAX);
         begin_pass(stream);
         continue_pass(stream, SIZE_MAX);
+    }
+}
+
+void stream_catch_up(struct stream *stream, const struct lane *lane)
+{
+    if (lane->waiting_notes > 0 || !ring_is_empty(&lane->ring)) {
+        stream_flush(stream);
     }
 }
 
@@ -291,7 +302,9 @@ void stream_add_ring(struct stream *stream, struct lane *lane)
 
 void stream_remove_ring(struct stream *stream, struct lane *lane)
 {
-    stream_flush(stream);
+    if (!ring_is_empty(&lane->ring)) {
+        stream_flush(stream);
+    }
     if (!ring_is_intact(&lane->ring)) {
         stream_condemn_ring(stream, lane);
     }

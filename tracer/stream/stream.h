@@ -60,3 +60,6 @@ void stream_condemn_ring(struct stream *stream, struct lane *lane);
 bool stream_advance(struct stream *stream);
 /* Delivers everything up to now. */
 void stream_flush(struct stream *stream);
+/* The same, unless all is delivered of this stopped thread with a ring: a flush reads every ring.
+ */
+void stream_catch_up(struct stream *stream, const struct lane *lane);

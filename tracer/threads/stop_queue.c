@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
+/* A wait for any thread walks the kernel's list of them all. After this many, more are likely, and
+ * it is cheaper to ask for each thread by its id. */
+enum { ANY_THREAD = -1, WAITS_BEFORE_SWEEP = 32 };
+
 void queue_status(struct session *session, struct thread *thread, int status)
 {
     /* A second status replaces the first, which was a stop that the thread was killed in. */
@@ -14,10 +18,10 @@ void queue_status(struct session *session, struct thread *thread, int status)
     thread->queued_status = status;
 }
 
-static pid_t collect_one(struct session *session, int options)
+static pid_t collect_one(struct session *session, pid_t wanted, int options)
 {
     int status = 0;
-    const pid_t tid = waitpid(-1, &status, __WALL | options);
+    const pid_t tid = waitpid(wanted, &status, __WALL | options);
     if (tid <= 0) {
         return tid;
     }
@@ -34,9 +38,23 @@ static pid_t collect_one(struct session *session, int options)
     return tid;
 }
 
+static void sweep(struct session *session)
+{
+    size_t cursor = 0;
+    for (const struct thread *thread; (thread = id_map_next(&session->threads, &cursor)) != NULL;) {
+        if (!thread->has_queued_status) {
+            collect_one(session, thread->tid, WNOHANG);
+        }
+    }
+}
+
 void collect_stops(struct session *session)
 {
-    while (collect_one(session, WNOHANG) > 0 && session->threads.count > 1) {
+    for (size_t count = 1;
+         collect_one(session, ANY_THREAD, WNOHANG) > 0 && session->threads.count > 1; count++) {
+        if (count == WAITS_BEFORE_SWEEP) {
+            sweep(session);
+        }
     }
 }
 
@@ -56,7 +74,8 @@ struct thread *next_stop(struct session *session, int *status)
 
 void await_stop(struct session *session, const struct thread *thread)
 {
-    while (!thread->has_queued_status && (collect_one(session, 0) > 0 || errno == EINTR)) {
+    while (!thread->has_queued_status &&
+           (collect_one(session, ANY_THREAD, 0) > 0 || errno == EINTR)) {
     }
 }
 
