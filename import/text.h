@@ -4,7 +4,8 @@
 #include "base/buffer.h"
 #include "base/bytes.h"
 
-/* For the few functions that run for every line: their helpers keep the span in registers. */
+/* For the few functions that run for every line: their helpers keep the span in registers. With
+ * -flto it reaches into other files, so such a function must call little outside its own. */
 #define INLINE_HELPERS __attribute__((flatten))
 
 static inline bool is_digit(char character)

@@ -217,7 +217,7 @@ static void advance_clock(struct replay *replay, const struct log_line *line)
     replay->now_ns = replay->now_ns < LINE_TIME_LIMIT_NS ? replay->now_ns : LINE_TIME_LIMIT_NS;
 }
 
-INLINE_HELPERS bool replay_line(struct replay *replay, struct log_stream *stream)
+bool replay_line(struct replay *replay, struct log_stream *stream)
 {
     const struct log_line *line = &stream->line;
     advance_clock(replay, line);
