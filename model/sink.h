@@ -1,7 +1,8 @@
 /* Where events go. A sink embeds this struct, and finds itself with CONTAINER_OF.
  *
  * A source calls begin() for each trace that it holds, then accept() and tick(). Whoever made the
- * sink calls finish() once if the input was good, and destroy() always. All run on one thread. */
+ * sink calls finish() once if the input was good, and destroy() always. No two run at once,
+ * but accept() may be called from another thread than the rest. */
 #pragma once
 
 #include "base/error.h"
