@@ -135,13 +135,16 @@ def growth(bench: Bench, name: str) -> list[object]:
     piped = bench.run(["sh", "-c", 'cat large | "$@" -', "sh", *report], keep_stdout=True)
     if json.loads(piped.stdout)["total"]["calls"] != count:
         raise Failure(f"the report does not have all {count} events")
-    samples = bench.interleave({"small": [*report, small], "large": [*report, large]},
+    # Both sides then last as long, and so see as much of the machine's changes of pace.
+    ten_times = ["sh", "-ec", 'for _ in 1 2 3 4 5 6 7 8 9 10; do "$@"; done', "sh"]
+    samples = bench.interleave({"small": [*ten_times, *report, small], "large": [*report, large]},
                                rounds=min(bench.rounds, 3))
     small.unlink()
     large.unlink()
     return [name, f"{number(size / 1e6)} MB",
             Figure.of(size / 1e6 / run.wall_s for run in samples["large"]).text(" MB/s"),
-            at_most(ratio(samples["large"], samples["small"]), 11),
+            at_most(Figure.of(10 * one.wall_s / ten.wall_s
+                              for one, ten in zip(samples["large"], samples["small"])), 11),
             at_most(max(run.peak_mb for run in [piped, *samples["large"]]), 200, " MB")]
 
 
