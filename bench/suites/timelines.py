@@ -8,7 +8,7 @@ from workloads import WORKLOADS
 
 TIMELINES = {"perfetto": "trace.pftrace", "chrome": "trace.json"}
 EXPORTS = (*TIMELINES, "otlp", "jaeger")
-# One repeats the same calls, one makes each call once, and one is mostly processes.
+# One repeats two calls, one repeats thousands of distinct ones, and one is mostly processes.
 NAMES = ("dd", "find", "gcc")
 
 
