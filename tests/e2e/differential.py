@@ -27,6 +27,7 @@ MASKS = [
     (r"(127\.0\.0\.1|::1\]):\d{5}", r"\1:PORT"),
     (r'^getrandom\(".*"(\.\.\.)?,', "getrandom(RANDOM,"),
     (r"/cc\w{6}\.", "/ccRANDOM."),
+    (r"@\"systrace-test-\d{7}", "@\"systrace-test-ID"),
     (r"^(times|time|clock_gettime)\(.*", r"\1(TIME)"),
 ]
 

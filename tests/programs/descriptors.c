@@ -124,7 +124,7 @@ static void sockets(void)
         MUST(unlink(local.sun_path));
         struct sockaddr_un abstract = {AF_UNIX, ""};
         /* Of one length, whatever the pid: two runs are compared. */
-const int length = sprintf(abstract.sun_path + 1, "systrace-test-1%07d", getpid());
+        const int length = sprintf(abstract.sun_path + 1, "systrace-test-%07d", getpid());
         converse(types[index], (struct sockaddr *)&abstract, (socklen_t)length + 3);
         int pair[2];
         MUST(socketpair(AF_UNIX, types[index], 0, pair));
