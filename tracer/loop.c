@@ -14,6 +14,7 @@
 #define LONGEST_BUSY_SLEEP_NS NS_PER_MS
 /* Stops come in bursts, and waking a sleeping core costs more than the stop itself. */
 #define SPIN_AFTER_STOP_NS (100 * NS_PER_US)
+#define EXPECT_STOPS_FOR_NS (5 * NS_PER_MS)
 
 enum { NOTES_BACKLOG_BYTES = 64 * 1024, BATCH_RECORDS = 1024, BUSY_PASS_RECORDS = 2048 };
 
@@ -130,6 +131,13 @@ static void rest(struct loop *loop, int64_t now_ns, int64_t longest_ns)
     own_signals_wait(loop->signals, loop->session, sooner(loop->sleep_ns, longest_ns));
 }
 
+/* On one core, the program waits for the tracer's work whenever it is done. */
+static enum slice_length next_slice(const struct loop *loop, int64_t now_ns)
+{
+    const bool expects_stop = now_ns - loop->last_stop_ns < EXPECT_STOPS_FOR_NS;
+    return loop->may_spin && expects_stop ? SLICE_SHORT : SLICE_LONG;
+}
+
 static bool has_several_cores(void)
 {
     cpu_set_t cores;
@@ -153,7 +161,7 @@ void run_loop(struct session *session, struct own_signals *signals)
             if (session->stream.notes.length > NOTES_BACKLOG_BYTES) {
                 stream_flush(&session->stream);
             }
-        } else if (!stream_advance(&session->stream)) {
+        } else if (!stream_advance(&session->stream, next_slice(&loop, now_ns))) {
             rest(&loop, now_ns, sooner(loop.next_tick_ns - now_ns, until_wake_ns));
         }
     }

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 enum {
-    SLICE_RECORDS = 256,
     /* The look for stops between two slices takes longer with each thread. */
     SLICE_RECORDS_A_RING = 8,
     PREFETCH_BYTES = 512,
@@ -266,7 +265,7 @@ static bool continue_pass(struct stream *stream, size_t limit)
     return true;
 }
 
-bool stream_advance(struct stream *stream)
+bool stream_advance(struct stream *stream, enum slice_length length)
 {
     if (!stream->is_open) {
         return false;
@@ -274,7 +273,7 @@ bool stream_advance(struct stream *stream)
     if (stream->ready.count == 0 && stream->notes_read == 0) {
         begin_pass(stream);
     }
-    return continue_pass(stream, SLICE_RECORDS + SLICE_RECORDS_A_RING * stream->ring_lanes.count);
+    return continue_pass(stream, (size_t)length + SLICE_RECORDS_A_RING * stream->ring_lanes.count);
 }
 
 void stream_flush(struct stream *stream)

@@ -55,9 +55,11 @@ void stream_remove_ring(struct stream *stream, struct lane *lane);
 /* For a ring that the program has overwritten: counts the loss, and turns the agent away. */
 void stream_condemn_ring(struct stream *stream, struct lane *lane);
 
-/* Delivers a slice of what is due, short enough not to keep a stopped thread waiting. Returns true
- * if the pass has more. */
-bool stream_advance(struct stream *stream);
+/* A thread that stops waits for the slice in hand, but each look for stops costs a syscall. */
+enum slice_length { SLICE_SHORT = 16, SLICE_LONG = 256 };
+
+/* Delivers a slice of what is due. Returns true if the pass has more. */
+bool stream_advance(struct stream *stream, enum slice_length length);
 /* Delivers everything up to now. */
 void stream_flush(struct stream *stream);
 /* The same, unless all is delivered of this stopped thread with a ring: a flush reads every ring.
