@@ -2,7 +2,6 @@
 
 #include "base/bytes.h"
 #include "base/map.h"
-#include "formats/recording.h"
 #include "formats/recording_model.h"
 #include "formats/varint.h"
 #include "model/call_memory.h"
@@ -10,17 +9,12 @@
 #include "model/syscalls.h"
 
 #include <stdlib.h>
-#include <zstd.h>
 
 enum {
-    /* Small enough that packing a chunk never holds up the tracer for long. */
     FULL_CHUNK_BYTES = 512 * 1024,
     SIZE_CHECK_PERIOD = 256,
-    COMPRESSION_LEVEL = 3,
     SMALLEST_ADDRESS = 1 << 20,
     BASE_REACH = 1 << 22,
-    /* A stream this long gets zstd blocks, and so statistics, of its own. */
-    OWN_BLOCK_BYTES = 128,
 };
 
 struct event_encoder {
@@ -31,21 +25,15 @@ struct event_encoder {
     struct id_map stack_numbers;
     struct string_map comms;
     uint32_t event_count;
-    ZSTD_CCtx *compressor;
 };
 
 struct event_encoder *event_encoder_create(void)
 {
-    struct event_encoder *encoder = allocate(sizeof *encoder);
-    encoder->compressor = ZSTD_createCCtx();
-    return encoder;
+    return allocate(sizeof(struct event_encoder));
 }
 
 static void reset(struct event_encoder *encoder)
 {
-    for (size_t stream = 0; stream < STREAM_COUNT; stream++) {
-        encoder->streams[stream].length = 0;
-    }
     prediction_reset(&encoder->prediction);
     id_map_free(&encoder->thread_numbers, NULL);
     id_map_free(&encoder->stack_numbers, NULL);
@@ -60,7 +48,6 @@ void event_encoder_destroy(struct event_encoder *encoder)
         buffer_free(&encoder->streams[stream]);
     }
     prediction_free(&encoder->prediction);
-    ZSTD_freeCCtx(encoder->compressor);
     free(encoder);
 }
 
@@ -329,42 +316,8 @@ bool event_encoder_is_full(const struct event_encoder *encoder)
             unpacked_size(encoder) >= FULL_CHUNK_BYTES);
 }
 
-static bool compress_into(ZSTD_CCtx *compressor, struct buffer *out, struct span bytes,
-                          ZSTD_EndDirective directive)
+void event_encoder_hand_over(struct event_encoder *encoder, struct chunk_packer *packer)
 {
-    ZSTD_inBuffer input = {bytes.data, bytes.length, 0};
-    size_t unwritten = 0;
-    do {
-        const size_t room = ZSTD_CStreamOutSize();
-        ZSTD_outBuffer output = {buffer_reserve(out, room), room, 0};
-        unwritten = ZSTD_compressStream2(compressor, &output, &input, directive);
-        out->length += output.pos;
-        if (ZSTD_isError(unwritten)) {
-            return false;
-        }
-    } while (input.pos < input.size || (directive != ZSTD_e_continue && unwritten > 0));
-    return true;
-}
-
-bool event_encoder_pack(struct event_encoder *encoder, struct buffer *out)
-{
-    const size_t size = unpacked_size(encoder);
-    bool is_good = encoder->compressor != NULL && size <= CHUNK_SIZE_LIMIT - CHUNK_SIZE_LIMIT / 64;
-    for (size_t stream = 0; stream < STREAM_COUNT; stream++) {
-        varint_add(out, encoder->streams[stream].length);
-    }
-    if (is_good) {
-        ZSTD_CCtx_reset(encoder->compressor, ZSTD_reset_session_only);
-        ZSTD_CCtx_setParameter(encoder->compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
-        ZSTD_CCtx_setPledgedSrcSize(encoder->compressor, size);
-    }
-    for (size_t stream = 0; stream < STREAM_COUNT && is_good; stream++) {
-        const struct span bytes = buffer_span(&encoder->streams[stream]);
-        const ZSTD_EndDirective ending =
-            bytes.length >= OWN_BLOCK_BYTES ? ZSTD_e_flush : ZSTD_e_continue;
-        is_good = compress_into(encoder->compressor, out, bytes,
-                                stream + 1 == STREAM_COUNT ? ZSTD_e_end : ending);
-    }
+    chunk_packer_start(packer, encoder->streams);
     reset(encoder);
-    return is_good;
 }

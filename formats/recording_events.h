@@ -1,6 +1,7 @@
 /* Events to and from the payloads of a recording's chunks. Each payload stands alone. */
 #pragma once
 
+#include "formats/chunk_packer.h"
 #include "model/sink.h"
 
 struct event_encoder *event_encoder_create(void);
@@ -13,8 +14,8 @@ void event_encoder_add(struct event_encoder *encoder, const struct event *event)
 void event_encoder_add_trace(struct event_encoder *encoder, const struct trace_info *info);
 bool event_encoder_is_empty(const struct event_encoder *encoder);
 bool event_encoder_is_full(const struct event_encoder *encoder);
-/* Appends the payload of all that was added, and starts afresh. False if it is too large. */
-bool event_encoder_pack(struct event_encoder *encoder, struct buffer *out);
+/* Starts an idle packer on all that was added, and starts afresh. */
+void event_encoder_hand_over(struct event_encoder *encoder, struct chunk_packer *packer);
 
 struct event_decoder *event_decoder_create(void);
 void event_decoder_destroy(struct event_decoder *decoder);

@@ -77,6 +77,19 @@ class Recordings(harness.TestCase):
         self.assertEqual(counts["execve"], 1)
         self.assertIn("cut off", warning)
 
+    def test_a_burst_of_several_chunks_is_saved_with_no_call_after_it(self):
+        script = " ".join(MANY_CALLS) + "; exec sleep 600"
+        with process.started([harness.SYSTRACE, "--record", self.path, "-e", "write",
+                              "sh", "-c", script]) as running:
+            process.wait_until(
+                lambda: '"calls":200000' in
+                "".join(systrace("report", "--format", "json", self.path).stdout.split()), "it is saved")
+            running.kill()
+        counts, warning = self.counts()
+        self.assertEqual(counts, {"write": 200000})
+        self.assertIn("cut off", warning)
+        self.assertGreater([kind for _, kind in chunks_of(self.path.read_bytes())].count(2), 1)
+
     def test_a_full_disk_is_reported_and_leaves_a_recording_that_opens(self):
         self.record(*MANY_CALLS)
         limit = self.path.stat().st_size * 2 // 3
