@@ -1,7 +1,8 @@
-"""A recording's size against strace's log, and how fast it is read."""
+"""What a recording costs, its size against strace's log, and how fast it is read."""
 
 import json
 
+from against_text import compare_with_text
 from harness import Bench, Figure, at_least, at_most, number, ratio
 from workloads import WORKLOADS
 
@@ -38,6 +39,7 @@ def measure_reading(bench: Bench, name: str) -> list[object]:
 
 
 def run(bench: Bench) -> None:
+    compare_with_text(bench, "A live recording", "--record", ["run.systrace"], ("dd", "find", "tar", "gcc"))
     table = bench.table("The size of a recording",
                         ["Workload", "Recording", "`strace -f -tttT` log", "Share"])
     for name in "dd", "find", "tar", "sqlite", "python", "gcc", "shell":

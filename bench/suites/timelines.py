@@ -1,9 +1,9 @@
 """What a timeline costs a live trace, how fast a recording is exported, and the files' sizes."""
 
 import json
-from functools import partial
 
-from harness import Bench, Command, Figure, Sample, at_least, at_most, number, ratio
+from against_text import compare_with_text
+from harness import Bench, Figure, at_least, at_most, number
 from workloads import WORKLOADS
 
 TIMELINES = {"perfetto": "trace.pftrace", "chrome": "trace.json"}
@@ -13,24 +13,7 @@ NAMES = ("dd", "find", "gcc")
 
 
 def live(bench: Bench) -> None:
-    table = bench.table("A live timeline", ["Workload", *(f"`{path}`" for path in TIMELINES.values())],
-                        "The time with `--timeline`, as a multiple of the time with `-tttT -o`.")
-    flags = {"trace": ["-tttT", "-o"], **{path: ["--timeline"] for path in TIMELINES.values()}}
-    for name in NAMES:
-        with bench.row(f"live-{name}") as wanted:
-            if wanted:
-                size = WORKLOADS[name].calibrate(bench)
-                samples = bench.interleave({path: partial(trace, bench, name, size, [*words, path], path)
-                                            for path, words in flags.items()})
-                table.add(WORKLOADS[name].title, *(at_most(ratio(samples[path], samples["trace"]), 1.0)
-                                                   for path in TIMELINES.values()))
-
-
-def trace(bench: Bench, name: str, size: int, flags: Command, path: str) -> Sample:
-    sample = WORKLOADS[name].run(bench, [bench.systrace, *flags], size)
-    # Otherwise the next run would pay for truncating it, or for its write-back.
-    (bench.scratch / path).unlink()
-    return sample
+    compare_with_text(bench, "A live timeline", "--timeline", TIMELINES.values(), NAMES)
 
 
 def record(bench: Bench, name: str) -> int:
