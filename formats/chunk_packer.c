@@ -87,6 +87,8 @@ static enum pack_status pack_next_part(struct chunk_packer *packer)
     if (input.size - input.pos > STEP_BYTES) {
         input.size = input.pos + STEP_BYTES;
         packer->packed_length = input.size;
+        /* Otherwise zstd would save the work of several steps for one. */
+        directive = ZSTD_e_flush;
     } else {
         packer->packed_length = 0;
         if (++packer->stream_index == STREAM_COUNT) {
