@@ -11,7 +11,7 @@
 #define LONGEST_DELAY_NS (500 * NS_PER_MS)
 
 /* A full chunk is packed a step at a time, while the next one fills. */
-enum { EVENTS_A_STEP = 256, STEPS_A_TICK = 4 };
+enum { EVENTS_A_STEP = 256, STEPS_A_TICK = 2 };
 
 struct recording_writer {
     struct sink sink;

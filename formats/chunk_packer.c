@@ -8,7 +8,7 @@
 
 enum {
     COMPRESSION_LEVEL = 3,
-    STEP_BYTES = 32 * 1024,
+    STEP_BYTES = 16 * 1024,
     /* A stream this long gets zstd blocks, and so statistics, of its own. */
     OWN_BLOCK_BYTES = 128,
 };
