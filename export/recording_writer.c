@@ -11,7 +11,7 @@
 #define LONGEST_DELAY_NS (500 * NS_PER_MS)
 
 /* A full chunk is packed a step at a time, while the next one fills. */
-enum { EVENTS_A_STEP = 256, STEPS_A_TICK = 2 };
+enum { EVENTS_A_STEP = 256 };
 
 struct recording_writer {
     struct sink sink;
@@ -21,8 +21,7 @@ struct recording_writer {
     enum chunk_kind packed_kind;
     uint32_t event_count;
     uint32_t chunk_count;
-    int64_t last_tick_ns;
-    int64_t chunk_begun_ns; /* The last tick before the encoder's first event. */
+    int64_t up_to_date_ns; /* When the file last held every event. */
 };
 
 static struct recording_writer *writer_of(struct sink *sink)
@@ -64,7 +63,6 @@ static bool end_chunk(struct recording_writer *self, enum chunk_kind kind, struc
         return false;
     }
     self->packed_kind = kind;
-    self->chunk_begun_ns = self->last_tick_ns;
     event_encoder_hand_over(self->encoder, self->packer);
     return true;
 }
@@ -109,12 +107,11 @@ static bool accept_event(struct sink *sink, const struct event *event, struct er
 static bool tick(struct sink *sink, int64_t now_ns, struct error *error)
 {
     struct recording_writer *self = writer_of(sink);
-    self->last_tick_ns = now_ns;
-    if (event_encoder_is_empty(self->encoder)) {
-        self->chunk_begun_ns = now_ns;
+    if (!event_encoder_is_empty(self->encoder) && now_ns - self->up_to_date_ns < LONGEST_DELAY_NS) {
+        return true;
     }
-    return now_ns - self->chunk_begun_ns < LONGEST_DELAY_NS ? pack(self, STEPS_A_TICK, error)
-                                                            : write_events(self, error);
+    self->up_to_date_ns = now_ns;
+    return write_events(self, error);
 }
 
 static bool finish(struct sink *sink, struct error *error)
